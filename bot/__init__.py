@@ -1,0 +1,1 @@
+"""The application: players, ratings, the arena and its front ends."""

@@ -1,0 +1,1 @@
+"""Who fills a seat that no person holds."""

@@ -1,0 +1,1 @@
+"""The model client: requests, retries, metering and spending caps."""

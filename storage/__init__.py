@@ -1,0 +1,1 @@
+"""What Bluffhouse keeps, in SQLite."""
