@@ -77,6 +77,8 @@ class Game(ABC):
     moves: ClassVar[tuple[type[Move], ...]]
     measures: ClassVar[tuple[Measure, ...]] = ()
 
+    aliases: tuple[str, ...]
+    """Every name that a seat can have."""
     rules: str
     """The whole rules in Markdown, for people."""
     instructions: str
