@@ -1,8 +1,9 @@
 """Every game that can be played."""
 
 from games.core import Game, ReadAsset
+from games.spyfall import Spyfall
 
-GAMES: tuple[type[Game], ...] = ()
+GAMES: tuple[type[Game], ...] = (Spyfall,)
 
 
 def load_games(read: ReadAsset) -> dict[str, Game]:
