@@ -1,0 +1,95 @@
+"""A drawing surface with smooth edges, which Pillow's own shapes lack."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Literal, Self
+
+from PIL import Image, ImageDraw
+
+from bot.pictures.lettering import fitted, font
+from bot.pictures.picture import Picture
+from bot.pictures.shapes import DOMINO, Point, outline, placed
+from bot.pictures.style import INK, IVORY, ROSE, SMALL, WIDTH
+
+Box = tuple[float, float, float, float]
+FINE = 3
+"""Each shape is drawn this many times too large on a stencil of its own, then shrunk."""
+
+
+class Canvas:
+    def __init__(self, image: Image.Image) -> None:
+        self.image = image
+
+    @classmethod
+    def blank(cls, width: int, height: int, colour: str = INK) -> Self:
+        return cls(Image.new("RGB", (width, height), colour))
+
+    @contextmanager
+    def _stencil(
+        self, points: Sequence[Point], reach: float, colour: str
+    ) -> Iterator[tuple[ImageDraw.ImageDraw, list[Point]]]:
+        xs, ys = zip(*points, strict=True)
+        left, top = math.floor(min(xs) - reach), math.floor(min(ys) - reach)
+        size = math.ceil(max(xs) + reach + 1 - left) * FINE, math.ceil(max(ys) + reach + 1 - top) * FINE
+        stencil = Image.new("L", size)
+        yield ImageDraw.Draw(stencil), placed(points, (-left * FINE, -top * FINE), FINE)
+        self.image.paste(colour, (left, top), stencil.reduce(FINE))
+
+    def polygon(self, points: Sequence[Point], colour: str) -> None:
+        with self._stencil(points, 0, colour) as (pen, fine):
+            pen.polygon(fine, fill=255)
+
+    def line(self, points: Sequence[Point], colour: str, thickness: float) -> None:
+        with self._stencil(points, thickness, colour) as (pen, fine):
+            pen.line(fine, fill=255, width=round(thickness * FINE))
+            for point in fine:
+                pen.circle(point, (thickness * FINE - 1) / 2, fill=255)
+
+    def disc(self, centre: Point, radius: float, colour: str) -> None:
+        with self._stencil([centre], radius, colour) as (pen, fine):
+            pen.circle(fine[0], radius * FINE, fill=255)
+
+    def card(self, box: Box, colour: str, radius: float = 14, edge: str | None = None) -> None:
+        left, top, right, bottom = box
+        if edge:
+            self.card(box, edge, radius)
+            self.card((left + 2, top + 2, right - 2, bottom - 2), colour, radius - 2)
+            return
+        with self._stencil([(left, top), (right, bottom)], 0, colour) as (pen, fine):
+            pen.rounded_rectangle(fine, radius * FINE, fill=255)
+
+    def emblem(self, shape: str, centre: Point, size: float, colour: str) -> None:
+        self.polygon(placed(outline(shape), centre, size / 20), colour)
+
+    def mask(self, centre: Point, size: float, colour: str = ROSE) -> None:
+        """The sign of the side that hides."""
+        self.emblem(DOMINO, centre, size, colour)
+        for side in (-1, 1):
+            self.disc((centre[0] + side * size * 0.24, centre[1] - size * 0.02), size * 0.11, INK)
+
+    def stamp(self, sprite: Image.Image, centre: Point) -> None:
+        corner = round(centre[0] - sprite.width / 2), round(centre[1] - sprite.height / 2)
+        self.image.paste(sprite, corner, sprite)
+
+    def text(
+        self,
+        at: Point,
+        text: str,
+        size: int = SMALL,
+        colour: str = IVORY,
+        *,
+        align: Literal["l", "m", "r"] = "l",
+        room: float = WIDTH,
+    ) -> float:
+        """Write one line, centred on that height and cut to the room. Gives the width that it took."""
+        line = fitted(text, size, room)
+        baseline = round(at[0]), round(at[1] + size * 0.36)
+        ImageDraw.Draw(self.image).text(baseline, line, colour, font(size), anchor=f"{align}s")
+        return font(size).getlength(line)
+
+    def picture(self, name: str, alt: str) -> Picture:
+        file = BytesIO()
+        self.image.save(file, "PNG", compress_level=2)
+        return Picture(f"{name}.png", file.getvalue(), alt)

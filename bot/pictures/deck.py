@@ -1,0 +1,93 @@
+"""The ship with nobody aboard: where its rooms stand and how its corridors run. Worked out once a map."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from PIL import Image
+
+from bot.pictures.canvas import Box, Canvas
+from bot.pictures.lettering import width
+from bot.pictures.shapes import Point, between, curve
+from bot.pictures.sheet import frame
+from bot.pictures.style import FELT, INK, IVORY, MINT, RULE, SMALL, WIDTH, mix
+from games.core import Place
+
+Paths = tuple[tuple[str, str], ...]
+ROOM_WIDTH, WIDEST_ROOM, ROOM_HEIGHT = 168, 204, 88
+AREA = 22, 84, WIDTH - 22, 820
+CORRIDOR = mix(RULE, IVORY, 0.12)
+
+
+@dataclass(frozen=True, slots=True)
+class Deck:
+    image: Image.Image
+    rooms: Mapping[str, Box]
+    corridors: Mapping[tuple[str, str], list[Point]]
+    """The visible stretch between two rooms, under both orders of their names."""
+
+
+def centre(box: Box) -> Point:
+    return between(box[:2], box[2:])
+
+
+def draw_room(canvas: Canvas, name: str, box: Box, edge: str = CORRIDOR, fill: str = FELT) -> None:
+    canvas.card(box, fill, 16, edge)
+    canvas.text((centre(box)[0], box[1] + 19), name, SMALL, align="m", room=box[2] - box[0] - 12)
+
+
+def draw_vent(canvas: Canvas, way: list[Point]) -> None:
+    walked = 0.0
+    for start, end in pairwise(way):
+        walked += math.dist(start, end)
+        if walked >= 10:
+            canvas.disc(end, 3.2, MINT)
+            walked -= 10
+
+
+def _rooms(places: tuple[Place, ...]) -> dict[str, Box]:
+    left, top, right, bottom = AREA
+    rooms = {}
+    for place in places:
+        across = min(max(ROOM_WIDTH, width(place.name, SMALL) + 20), WIDEST_ROOM)
+        x, y = left + place.x * (right - left - across), top + place.y * (bottom - top - ROOM_HEIGHT)
+        rooms[place.name] = round(x), round(y), round(x + across), round(y + ROOM_HEIGHT)
+    return rooms
+
+
+def _inside(point: Point, box: Box, margin: float = 0) -> bool:
+    return box[0] - margin < point[0] < box[2] + margin and box[1] - margin < point[1] < box[3] + margin
+
+
+def _way(rooms: Mapping[str, Box], path: tuple[str, str], beside: bool = False) -> list[Point]:
+    """The straightest line that passes under no third room, or one that keeps clear of a corridor."""
+    ends = [rooms[name] for name in path]
+    others = [box for name, box in rooms.items() if name not in path]
+    start, end = map(centre, ends)
+    (x, y), length = between(start, end), math.dist(start, end) or 1
+    dx, dy = (start[1] - end[1]) / length, (end[0] - start[0]) / length
+    bends = [side * bend for bend in range(50 if beside else 0, 220, 25) for side in (1, -1)]
+    ways = (curve(start, (x + dx * bend, y + dy * bend), end, int(length / 3) + 2) for bend in bends)
+    best = min(ways, key=lambda way: sum(_inside(point, box, 9) for point in way[::3] for box in others))
+    return [point for point in best if not any(_inside(point, box) for box in ends)] or [(x, y)]
+
+
+@lru_cache(maxsize=8)
+def deck(places: tuple[Place, ...], paths: Paths, secret_paths: Paths, height: int) -> Deck:
+    canvas, rooms = frame(height), _rooms(places)
+    corridors = {path: _way(rooms, path) for path in paths}
+    corridors |= {(end, start): way[::-1] for (start, end), way in corridors.items()}
+    hull = mix(INK, FELT, 0.45)
+    for path in paths:
+        canvas.line([*corridors[path][::4], corridors[path][-1]], hull, 44)
+    for left, top, right, bottom in rooms.values():
+        canvas.card((left - 10, top - 10, right + 10, bottom + 10), hull, 24)
+    for path in paths:
+        canvas.line(corridors[path], CORRIDOR, 12)
+    for path in secret_paths:
+        draw_vent(canvas, _way(rooms, path, beside=path in corridors))
+    for name, box in rooms.items():
+        draw_room(canvas, name, box)
+    return Deck(canvas.image, rooms, corridors)

@@ -1,0 +1,72 @@
+"""Any text, as one line that the bundled font can draw in the room that there is."""
+
+import unicodedata
+from bisect import bisect_right
+from functools import cache, lru_cache
+from io import BytesIO
+
+from anyascii import anyascii
+from PIL import ImageFont
+
+from assets import read_bytes
+
+LONGEST = 240
+"""More characters than any line can show, so that a huge name costs no more than a long one."""
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    # Basic layout draws the same with or without libraqm. Pillow keeps the GIL while it uses a face.
+    face = BytesIO(read_bytes("fonts/Manrope-Bold.ttf"))
+    return ImageFont.truetype(face, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _glyph(character: str) -> bytes:
+    return bytes(font(24).getmask(character))
+
+
+@lru_cache(maxsize=4096)
+def _spelt(character: str) -> str:
+    if character.isspace():
+        return " "
+    if unicodedata.category(character)[0] in "CM" or _glyph(character) == _glyph("\uffff"):
+        # Stray accents and controls vanish, but the vowel signs of Indic scripts are part of the name.
+        dropped = unicodedata.combining(character) or unicodedata.category(character)[0] == "C"
+        return "" if dropped else anyascii(character)
+    return character
+
+
+def drawable(text: str) -> str:
+    """The text with whatever the font lacks spelt in Latin letters, or "?" if nothing visible is left."""
+    composed = unicodedata.normalize("NFC", text[: LONGEST * 4])
+    return " ".join("".join(map(_spelt, composed)).split())[:LONGEST] or ("?" if text else "")
+
+
+def width(text: str, size: int) -> float:
+    return font(size).getlength(drawable(text))
+
+
+def fitted(text: str, size: int, room: float) -> str:
+    """The drawable text, cut with an ellipsis if it is wider than the room."""
+    line, measure = drawable(text), font(size).getlength
+    if measure(line) <= room:
+        return line
+    kept = bisect_right(range(1, len(line)), room, key=lambda count: measure(line[:count] + "…"))
+    return line[:kept].rstrip() + "…"
+
+
+def wrapped(text: str, size: int, room: float, most: int) -> list[str]:
+    """Up to `most` lines, broken between words. The last holds all that is left, for `fitted` to cut."""
+    lines: list[str] = []
+    for word in drawable(text).split():
+        if lines and (len(lines) == most or width(f"{lines[-1]} {word}", size) <= room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def spoken(text: str, most: int = 40) -> str:
+    """A name for alt text: its own script on one line, short enough to leave room for the rest."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[: LONGEST * 4]).split())
+    return line if len(line) <= most else line[: most - 1] + "…"
