@@ -1,9 +1,10 @@
 """Every game that can be played."""
 
+from games.bot_among_us import BotAmongUs
 from games.core import Game, ReadAsset
 from games.spyfall import Spyfall
 
-GAMES: tuple[type[Game], ...] = (Spyfall,)
+GAMES: tuple[type[Game], ...] = (Spyfall, BotAmongUs)
 
 
 def load_games(read: ReadAsset) -> dict[str, Game]:
