@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import NormalDist, fmean, median
 
 from bot.forensics.measures import MEASURES, Chat, Measure, Sample
 from bot.forensics.report import Finding, Label, Report, build_report
@@ -42,17 +42,17 @@ def _standouts(measure: Measure, chat: Chat) -> Iterator[Finding]:
     if len(seats) < 2:
         return
     means = {seat: fmean(value for _, value in samples) for seat, samples in seats.items()}
-    values = [value for samples in seats.values() for _, value in samples]
-    centre = fmean(values)
-    table_noise = fmean((value - centre) ** 2 for value in values)
+    scatter = {seat: sum((value - means[seat]) ** 2 for _, value in seats[seat]) for seat in seats}
+    table_noise = sum(scatter.values()) / max(1, sum(len(samples) - 1 for samples in seats.values()))
+    tries = sum(other.label == measure.label for other in MEASURES)
     for seat, samples in seats.items():
         # The median of the others, so that neither this seat nor a second model moves the yardstick.
         others = [mean for other, mean in means.items() if other != seat]
         usual = median(others)
         # One rare event must not pass for a habit, so a seat noisier than its table is held to its own noise.
-        noise = max(table_noise, fmean((value - means[seat]) ** 2 for _, value in samples))
+        noise = max(table_noise, scatter[seat] / len(samples))
         error = math.sqrt((measure.spread**2 + noise / len(samples)) * (1 + 1 / len(others)))
-        strength = min(1, ((means[seat] - usual) / error - STARTS) / (FULL - STARTS))
+        strength = _strength((means[seat] - usual) / error, tries)
         if strength > 0:
             telling = sorted((each for each in samples if each[1] > usual), key=lambda each: -each[1])
             yield Finding(
@@ -62,3 +62,10 @@ def _standouts(measure: Measure, chat: Chat) -> Iterator[Finding]:
                 [line for line, _ in telling],
                 f"{measure.what}: {measure.show(means[seat])}, against {measure.show(usual)} at the table.",
             )
+
+
+def _strength(errors: float, tries: int) -> float:
+    """A label takes the best of its measures, so each is discounted for the number of tries (Bonferroni)."""
+    normal = NormalDist()
+    chance = min(0.5, max(1e-9, tries * normal.cdf(-errors)))
+    return min(1, (-normal.inv_cdf(chance) - STARTS) / (FULL - STARTS))
