@@ -1,0 +1,1 @@
+"""Scripted players for Among Us."""
