@@ -14,6 +14,7 @@ from bot.forensics.transcript import Transcript
 VERSION = 1
 # A tell starts at one standard error above the table, and is at full strength at three and a half.
 STARTS, FULL = 1.0, 3.5
+ENOUGH_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ def _standouts(measure: Measure, chat: Chat) -> Iterator[Finding]:
             yield Finding(
                 seat,
                 measure.label,
-                strength * min(1, len(samples) / 3),
+                strength * min(1, len({line for line, _ in samples}) / ENOUGH_LINES),
                 [line for line, _ in telling],
                 f"{measure.what}: {measure.show(means[seat])}, against {measure.show(usual)} at the table.",
             )

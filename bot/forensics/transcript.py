@@ -9,7 +9,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, field_validator
 
 from bot.textfile import read_text_file
-from games.core import Refusal, clean_text
+from games.bot_among_us.facts import Said, Voted
+from games.core import Event, Refusal, clean_text
 
 MAX_MEGABYTES = 5
 MAX_SPEAKERS = 100
@@ -65,6 +66,22 @@ class Transcript:
         for line in self.lines:
             seats[line.speaker].append(line)
         return seats
+
+
+def from_events(events: Iterable[Event]) -> Transcript:
+    """The chat and votes of a Bot Among Us match. Briefings, thoughts and reveals are left behind."""
+    entries: list[Line | Vote] = []
+    for event in events:
+        if said := event.read(Said):
+            entries.append(Line(round=said.round, at=event.at, speaker=said.seat, text=event.speech))
+        elif voted := event.read(Voted):
+            support = voted.purpose == "mayor"
+            entries.append(
+                Vote(
+                    round=voted.round, at=event.at, speaker=voted.voter, target=voted.target, support=support
+                )
+            )
+    return Transcript(tuple(entries))
 
 
 class _Row(Entry, frozen=True):

@@ -33,7 +33,7 @@ def polite(rng, other):
 
 
 def table(seed, says=None, every=None, bots=(BOT,)):
-    """Three rounds. The bots write with `says` and post every `every` seconds; otherwise they act as people."""
+    """Three rounds. Bots write with `says` and post every `every` seconds, and are otherwise people."""
     rng = random.Random(seed)
     entries = []
     for name in NAMES:
