@@ -1,0 +1,69 @@
+"""The models that a provider lists."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from bot.providers.reply import Lenient
+from bot.providers.spec import Dollars, Price
+from games.core import clean_text
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    id: str
+    name: str
+    price: Price | None
+    reasons: bool = False
+    """It can reason, whether or not it does so unasked."""
+
+
+class _Pricing(BaseModel):
+    # OpenRouter's are for one token, and negative where they vary.
+    prompt: Lenient[Dollars] = None
+    completion: Lenient[Dollars] = None
+    input_cache_read: Lenient[Dollars] = None
+    # Together's are for a million, and zero where it charges some other way.
+    input: Lenient[Dollars] = None
+    output: Lenient[Dollars] = None
+
+    def price(self) -> Price | None:
+        if self.prompt is not None and self.completion is not None:
+            cached = None if self.input_cache_read is None else _a_million(self.input_cache_read)
+            return Price(input=_a_million(self.prompt), output=_a_million(self.completion), cached=cached)
+        return Price(input=self.input, output=self.output) if self.input and self.output else None
+
+
+class _Entry(BaseModel):
+    id: str
+    name: Lenient[str] = None
+    display_name: Lenient[str] = None
+    pricing: Lenient[_Pricing] = None
+    supported_parameters: Lenient[list[str]] = None
+
+
+class _Page(BaseModel):
+    data: list[Lenient[_Entry]] | None
+
+
+def read_catalogue(body: bytes) -> list[Listing] | None:
+    """None if the body is no list of models."""
+    adapter: TypeAdapter[_Page | list[_Entry]] = TypeAdapter(_Page | list[_Entry])
+    try:
+        page = adapter.validate_json(body)
+    except ValidationError:
+        return None
+    return [
+        Listing(
+            clean_text(entry.id),
+            clean_text(entry.name or entry.display_name or entry.id),
+            entry.pricing.price() if entry.pricing else None,
+            "reasoning" in (entry.supported_parameters or ()),
+        )
+        for entry in (page if isinstance(page, list) else page.data or [])
+        if entry
+    ]
+
+
+def _a_million(price: float) -> float:
+    return round(price * 1e6, 9)
