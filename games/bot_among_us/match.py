@@ -24,7 +24,20 @@ from games.bot_among_us.facts import (
 from games.bot_among_us.moves import Pass, SendMessage, Vote
 from games.bot_among_us.rhythm import Rhythm
 from games.bot_among_us.turns import Turns
-from games.core import DEADLINE, Decision, Match, Move, Offer, Outcome, Phase, Refusal, Seat, Setup
+from games.core import (
+    DEADLINE,
+    Decision,
+    Match,
+    Move,
+    Offer,
+    Outcome,
+    Phase,
+    Refusal,
+    Resumed,
+    Seat,
+    Setup,
+    Step,
+)
 
 PHASE_SECONDS = 120
 BREAK_SECONDS = 10
@@ -62,6 +75,19 @@ class BotAmongUsMatch(Match):
         for name, seat in self.seats.items():
             self.emit(Briefed(seat=name, role=seat.role, reverse=self.reverse), to=[name])
         self._open_vote()
+
+    @property
+    def deadline(self) -> float:
+        # The timer is already gone while the deadline's defaults are played.
+        return self.timers.get(DEADLINE, self.now)
+
+    def apply(self, step: Step) -> None:
+        downtime = step.at - self.now
+        super().apply(step)
+        if isinstance(step, Resumed):
+            # Or the models would post all at once, and then have no turns left for the longer phase.
+            self.timers |= {name: at + downtime for name, at in self.timers.items() if name != DEADLINE}
+            self._begin_turns()
 
     def check(self, seat: str, move: Move, at: float) -> None:
         if isinstance(move, Vote) and self.ballot.casts[seat] >= MOST_VOTES:
@@ -120,7 +146,7 @@ class BotAmongUsMatch(Match):
         self.phase = replace(self.phase, tally=ballot.tally())
         for turns in self._turns.values():
             turns.hear_vote(target)
-        if was_last and self.now + COUNTDOWN_SECONDS < self.timers[DEADLINE]:
+        if was_last and self.now + COUNTDOWN_SECONDS < self.deadline:
             self.timers[DEADLINE] = self.now + COUNTDOWN_SECONDS
             self.emit(Countdown(seconds=COUNTDOWN_SECONDS), to=None)
             # A reply under way may still land, but is no timeout if the shortened phase ends first.
@@ -146,8 +172,12 @@ class BotAmongUsMatch(Match):
         self.decisions = {seat: self.standing(seat) for seat in self.living}
         for seat in self.living:
             if rhythm := self._rhythms.get(seat):
-                rhythm.plan(self.phase.id, self.now, PHASE_SECONDS)
                 self._turns[seat] = Turns(self, seat, rhythm)
+        self._begin_turns()
+
+    def _begin_turns(self) -> None:
+        for turns in self._turns.values():
+            turns.begin(PHASE_SECONDS)
         self._schedule()
 
     def _open_break(self) -> None:

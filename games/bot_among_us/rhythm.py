@@ -1,7 +1,7 @@
 """Human time for a seat that no person holds: when it gets turns, and when its moves show.
 
 A phase's turns are all drawn as it opens. Being addressed, or a lull, brings the next one forward and never
-adds one, so no amount of chat can change what a model costs.
+adds one, so no amount of chat can take a model's calls past the plan.
 """
 
 from collections import deque
@@ -14,6 +14,8 @@ LEAST_ROOM = 8
 """Seconds that a turn leaves before the deadline, for even the quickest model."""
 ANSWER_AHEAD = 10
 """How many seconds further than a lull an answer may run ahead of the plan."""
+BARRAGE = 4
+"""Addressed this often since its last turn, a seat keeps to its plan and answers everything at once."""
 
 
 class Rhythm:
@@ -35,14 +37,17 @@ class Rhythm:
         self._patience = rng.uniform(8, 20)
         self._rested_at = now + rng.uniform(3.5, 6)
         self._used_to = self._heard_at = self._woken_at = now
-        self._answer_at = inf
+        self._answer_at, self._addressed = inf, 0
 
     def hear(self, now: float) -> None:
         self._heard_at = now
 
     def address(self, now: float) -> None:
-        if self._answer_at == inf:
+        self._addressed += 1
+        if self._addressed == 1:
             self._answer_at = now + self.reaction()
+        elif self._addressed == BARRAGE:
+            self._answer_at = inf
 
     def reaction(self) -> float:
         return self._rng.uniform(0.5, 3)
@@ -68,7 +73,7 @@ class Rhythm:
 
     def take_chat_turn(self, now: float) -> None:
         self._used_to = self._turns.popleft()
-        self._woken_at, self._answer_at = now, inf
+        self._woken_at, self._answer_at, self._addressed = now, inf, 0
 
     def take_vote_turn(self, now: float) -> None:
         self._vote_asks += 1

@@ -8,7 +8,7 @@ from games.bot_among_us.ballot import Ballot
 from games.bot_among_us.chat import Chat, mentions
 from games.bot_among_us.moves import SendMessage, Vote
 from games.bot_among_us.rhythm import Rhythm
-from games.core import DEADLINE, Decision, Move
+from games.core import Decision, Move
 
 
 class Table(Protocol):
@@ -19,6 +19,9 @@ class Table(Protocol):
     decisions: dict[str, Decision]
     ballot: Ballot
     chat: Chat
+
+    @property
+    def deadline(self) -> float: ...
 
     def standing(self, seat: str) -> Decision: ...
 
@@ -60,11 +63,17 @@ class Turns:
             self._set("line", rhythm.typed_at(move.message))
         elif isinstance(move, Vote):
             self._held_vote = move.target
-            at = min(rhythm.clicked_at(), table.timers[DEADLINE] - 1)
+            at = min(rhythm.clicked_at(), table.deadline - 1)
             if at > table.now:
                 self._set("vote", at)
             else:
                 self._show_vote()
+
+    def begin(self, seconds: float) -> None:
+        """Plan the turns of a phase that has just opened, or got its full time back after a restart."""
+        decision = self._table.decisions[self._seat]
+        self._thinking = decision.due
+        self._rhythm.plan(decision.id, self._table.now, seconds)
 
     def on_timer(self, what: str) -> None:
         {"turn": self._wake, "line": self._show_line, "vote": self._show_vote}[what]()
@@ -77,12 +86,12 @@ class Turns:
         table = self._table
         if self._held_vote or table.ballot.votes[self._seat]:
             return inf
-        return self._rhythm.vote_turn_at(table.now, table.timers[DEADLINE])
+        return self._rhythm.vote_turn_at(table.now, table.deadline)
 
     def _chat_turn_at(self) -> float:
         if self.held_line or self._held_vote:
             return inf
-        return self._rhythm.chat_turn_at(self._table.now, self._table.timers[DEADLINE])
+        return self._rhythm.chat_turn_at(self._table.now, self._table.deadline)
 
     def _set(self, what: str, at: float) -> None:
         name = f"{what}:{self._seat}"
@@ -93,7 +102,7 @@ class Turns:
     def _wake(self) -> None:
         table, seat = self._table, self._seat
         decision = table.standing(seat)
-        left = f"{table.timers[DEADLINE] - table.now:.0f} seconds left."
+        left = f"{table.deadline - table.now:.0f} seconds left."
         if self._vote_turn_at() <= table.now:
             self._rhythm.take_vote_turn(table.now)
             offers = tuple(offer for offer in decision.offers if offer.move is Vote)
