@@ -2,6 +2,9 @@
 
 from pydantic import BaseModel
 
+from storage.database import Tx
+from storage.rows import insert
+
 
 class Call(BaseModel, frozen=True):
     served: str | None = None
@@ -13,3 +16,18 @@ class Call(BaseModel, frozen=True):
     """None where the price is unknown."""
     seconds: float = 0
     error: str | None = None
+
+
+def add(tx: Tx, account: str, seat: str | None, competitor: str | None, call: Call) -> None:
+    insert(tx, "calls", {"account": account, "seat": seat, "competitor": competitor, **call.model_dump()})
+
+
+def totals_by_seat(tx: Tx, account: str) -> dict[str, dict[str, float]]:
+    """Each seat's tallies of calls, dollars, tokens, and the tokens that had no known price."""
+    rows = tx.execute(
+        "SELECT seat, count(*) AS calls, total(usd) AS usd, total(input_tokens + output_tokens) AS tokens, "
+        "total(input_tokens + output_tokens) FILTER (WHERE usd IS NULL) AS unpriced_tokens "
+        "FROM calls WHERE account = ? GROUP BY seat",
+        [account],
+    )
+    return {row["seat"]: {key: row[key] for key in row.keys()[1:]} for row in rows}

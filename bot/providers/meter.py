@@ -14,6 +14,12 @@ class Charge:
     usd: float = 0
     tokens: int = 0
 
+    def __add__(self, other: "Charge") -> "Charge":
+        return Charge(self.usd + other.usd, self.tokens + other.tokens)
+
+    def __sub__(self, other: "Charge") -> "Charge":
+        return Charge(self.usd - other.usd, self.tokens - other.tokens)
+
 
 class CapReached(Refusal):
     """A spending cap leaves no room. The message says when it resets and who can raise it."""

@@ -120,6 +120,10 @@ class Match(ABC):
     def check(self, seat: str, move: Move, at: float) -> None:  # noqa: B027
         """Refuse a move that its offer allows but the moment doesn't. Must change nothing."""
 
+    def is_out(self, seat: str) -> bool:
+        """Whether the seat has been eliminated, and so has nothing left to forfeit."""
+        return False
+
     def why_idle(self, seat: str) -> str:
         """What to tell a seat that tries to act with no decision open."""
         return f"There is nothing for you to do right now. {self.phase.prompt}"

@@ -1,0 +1,1 @@
+"""Every operation on matches, competitors and boards, written once for all front ends."""

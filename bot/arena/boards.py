@@ -1,0 +1,132 @@
+"""Leaderboards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from bot.arena.arena import Arena
+from bot.ratings import ladder
+from games.core import Cause, Game, Measure, Refusal
+from storage import competitors, ratings, seasons
+from storage.competitors import Competitor, Kind
+from storage.database import Tx
+from storage.ratings import Rating
+
+PROVISIONAL_GAMES = 10
+
+
+class RoleStanding(BaseModel, frozen=True):
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+
+
+class Standing(BaseModel, frozen=True):
+    id: str
+    name: str
+    kind: Kind
+    rank: int
+    rating: int
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+    losses: int
+    provisional: bool
+    roles: dict[str, RoleStanding]
+    measures: dict[str, float]
+    """The game's own figures, by the key of each measure that applies to this competitor."""
+    usd_a_game: float | None
+    """For one seat. None where nothing is paid, or the price is unknown."""
+    invalid_share: float | None
+
+
+class Board(BaseModel, frozen=True):
+    game: str
+    season: str
+    role: str | None
+    standings: list[Standing]
+
+
+async def leaderboard(
+    arena: Arena,
+    game_key: str,
+    *,
+    server: str | None = None,
+    season: str | None = None,
+    role: str | None = None,
+) -> Board:
+    """Everyone with a rated game, best first: overall, or in one role. People appear in their own server."""
+    game = arena.game(game_key)
+    if role is not None and role not in (roles := [each.name for each in game.roles]):
+        raise Refusal(f"{game.title} has no role called {role!r}. Choose {' or '.join(roles)}.")
+
+    def read(tx: Tx) -> Board:
+        name = season_named(tx, season)
+        by_competitor: dict[str, dict[str, Rating]] = defaultdict(dict)
+        for (competitor, held), rating in ratings.seen_from(tx, name, game.key, server).items():
+            if role in (None, held):
+                by_competitor[competitor][held] = rating
+        known = competitors.by_id(tx, by_competitor)
+        order = sorted(by_competitor, key=lambda each: (-_cautious(by_competitor[each]), each))
+        standings = [
+            _standing(game, known[each], by_competitor[each], rank) for rank, each in enumerate(order, 1)
+        ]
+        return Board(game=game.key, season=name, role=role, standings=standings)
+
+    return await arena.db.read(read)
+
+
+def season_named(tx: Tx, name: str | None) -> str:
+    if name is None:
+        return seasons.current(tx)
+    if name not in (known := seasons.names(tx)):
+        raise Refusal(f"There is no season called {name[:80]!r}. Choose from {', '.join(known)}.")
+    return name
+
+
+def format_measure(measure: Measure, value: float) -> str:
+    return f"{value:.0%}" if measure.percent else f"{value:.0f}" if measure.per is None else f"{value:.2f}"
+
+
+def _cautious(roles: Mapping[str, Rating]) -> float:
+    whole = ladder.overall(roles.values())
+    return whole.mu - whole.sigma
+
+
+def _standing(game: Game, competitor: Competitor, roles: Mapping[str, Rating], rank: int) -> Standing:
+    whole = ladder.overall(roles.values())
+    sums: Counter[str] = Counter()
+    for rating in roles.values():
+        sums.update(rating.tallies)
+    priced = sums["calls"] and not sums["unpriced_tokens"]
+    every_role = {role.name: roles.get(role.name, Rating()) for role in game.roles}
+    return Standing(
+        id=competitor.id,
+        name=competitor.name,
+        kind=competitor.kind,
+        rank=rank,
+        rating=ladder.shown(whole.mu),
+        mu=whole.mu,
+        sigma=whole.sigma,
+        games=whole.games,
+        wins=whole.wins,
+        losses=whole.games - whole.wins,
+        provisional=whole.games < PROVISIONAL_GAMES,
+        roles={name: RoleStanding.model_validate(r, from_attributes=True) for name, r in every_role.items()},
+        measures={m.key: value for m in game.measures if (value := _measure(m, roles)) is not None},
+        usd_a_game=sums["usd"] / sums["seats"] if priced else None,
+        invalid_share=sums[Cause.INVALID] / sums["decisions"] if sums["decisions"] else None,
+    )
+
+
+def _measure(measure: Measure, roles: Mapping[str, Rating]) -> float | None:
+    """Over the roles that keep this tally, so that games in the other role don't dilute a mean."""
+    kept = [rating.tallies for rating in roles.values() if measure.tally in rating.tallies]
+    total = sum(tallies[measure.tally] for tallies in kept)
+    if measure.per is None:
+        return total if kept else None
+    per = sum(tallies.get("seats" if measure.per == "games" else measure.per, 0) for tallies in kept)
+    return total / per if per else None

@@ -1,0 +1,82 @@
+"""Chooses the competitors for a table, and makes the player for each."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from itertools import cycle, islice
+from random import Random
+
+from bot.arena.arena import Arena
+from bot.players.house import HousePlayer
+from bot.players.model import ModelPlayer
+from bot.players.player import Player
+from bot.providers.spec import ModelSpec
+from bot.providers.spending import Purse
+from games.core import Game, Refusal, Strength
+from storage import competitors
+from storage.competitors import Availability, Competitor, Kind
+from storage.database import Tx
+from storage.matches import MatchRecord, SeatRecord
+
+
+def playable(arena: Arena, tx: Tx) -> list[Competitor]:
+    """Every competitor that the arena can put in a seat now."""
+    return [each for each in competitors.machines(tx) if _why_unplayable(arena, each) is None]
+
+
+def regulars(arena: Arena, tx: Tx) -> list[Competitor]:
+    """Who fills the seats when nobody is named: the models, or with none set up, the house players."""
+    available = playable(arena, tx)
+    return [each for each in available if each.kind == Kind.MODEL] or [
+        each for each in available if each.kind == Kind.HOUSE
+    ]
+
+
+def look_up(tx: Tx, wanted: str) -> Competitor:
+    """The model or house player with that id, whatever its case."""
+    known = {each.id.casefold(): each for each in competitors.machines(tx)}
+    if found := known.get(wanted.strip().casefold()):
+        return found
+    ids = [each.id for each in known.values() if each.status == Availability.ACTIVE]
+    near = get_close_matches(wanted, ids, n=1)
+    hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(ids[:12])}."
+    raise Refusal(f"There is no model called {wanted[:80]!r}. {hint}")
+
+
+def named(arena: Arena, tx: Tx, ids: Sequence[str]) -> list[Competitor]:
+    chosen = [look_up(tx, each) for each in ids]
+    for each in chosen:
+        if why := _why_unplayable(arena, each):
+            raise Refusal(f"{each.id} can't play: {why}.")
+    return chosen
+
+
+def spread(pool: Sequence[Competitor], seats: int, rng: Random) -> list[Competitor]:
+    """Fill that many seats as evenly as the pool allows, in random order."""
+    filled = list(islice(cycle(rng.sample(pool, len(pool))), seats))
+    rng.shuffle(filled)
+    return filled
+
+
+def make_player(
+    arena: Arena, record: MatchRecord, seat: SeatRecord, holder: Competitor, purse: Purse
+) -> Player:
+    game = arena.games[record.game]
+    if seat.stand_in:
+        return stand_in(game, record, seat.name)
+    if holder.kind == Kind.HOUSE:
+        return HousePlayer(game, Strength(str(holder.spec["strength"])), seat.name, record.setup.seed)
+    spec, meter = ModelSpec.model_validate(holder.spec), purse.meter(seat.name, holder.id)
+    return ModelPlayer(game, spec, arena.providers, meter, session=f"{record.id}:{seat.name}")
+
+
+def stand_in(game: Game, record: MatchRecord, seat: str) -> Player:
+    return HousePlayer(game, Strength.MEDIUM, seat, record.setup.seed)
+
+
+def _why_unplayable(arena: Arena, competitor: Competitor) -> str | None:
+    if competitor.status != Availability.ACTIVE:
+        return f"it is {competitor.status}"
+    provider = competitor.spec.get("provider")
+    if competitor.kind == Kind.MODEL and provider not in arena.settings.providers():
+        return f"its provider, {provider}, is no longer set up"
+    return None

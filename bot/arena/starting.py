@@ -1,0 +1,199 @@
+"""Starting a match, and taking up one whose process has gone."""
+
+import logging
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from random import Random
+
+from pydantic import BaseModel, JsonValue
+
+from bot.arena import lineup, results
+from bot.arena.arena import Arena
+from bot.arena.records import holders_of
+from bot.arena.runner import UNHURRIED_SECONDS, LiveMatch
+from bot.providers.meter import Charge
+from bot.providers.spec import ModelSpec
+from bot.providers.spending import Purse, daily_caps
+from games.core import Game, Match, Pace, Refusal, Setup
+from storage import competitors, history, matches, seasons, spending
+from storage.competitors import Competitor, Kind
+from storage.database import Tx
+from storage.matches import MatchRecord, Search, SeatRecord, Status, Viewer
+from storage.spending import Payer
+
+log = logging.getLogger(__name__)
+_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # None that is easily misread.
+
+
+class Person(BaseModel, frozen=True):
+    member: str
+    name: str
+
+
+class MatchRequest(BaseModel, frozen=True):
+    game: str
+    people: tuple[Person, ...] = ()
+    models: tuple[str, ...] = ()
+    """The competitors that share the other seats. With none, the regulars do."""
+    size: int | None = None
+    options: dict[str, JsonValue] = {}
+    seed: int | None = None
+    pace: Pace = Pace()
+    server: str | None = None
+    payer: Payer = Payer()
+    watched: bool = False
+    """Run in real time for a front end. A match with people always is."""
+
+
+async def start(arena: Arena, request: MatchRequest) -> LiveMatch:
+    """Seat a table, reserve its cost and store it, or refuse and change nothing. The caller runs it."""
+    opened = await arena.db.write(lambda tx: _open(arena, tx, request))
+    return LiveMatch(arena, *opened)
+
+
+async def check(arena: Arena, request: MatchRequest) -> None:
+    """Refuse now whatever `start` would refuse, storing nothing."""
+
+    def rehearse(tx: Tx) -> None:
+        tx.execute("SAVEPOINT rehearsal")
+        _open(arena, tx, request)
+        tx.execute("ROLLBACK TO rehearsal")
+
+    await arena.db.write(rehearse)
+
+
+async def orphans(arena: Arena) -> list[MatchRecord]:
+    """The running matches whose process has gone, oldest first."""
+    running = Search(statuses=(Status.RUNNING,))
+    records = await arena.db.scan(lambda tx: matches.search(tx, Viewer(operator=True), running))
+    gone = {owner for owner in {record.owner for record in records} if arena.owners.is_gone(owner)}
+    return [record for record in reversed(records) if record.owner in gone]
+
+
+async def resume(arena: Arena, orphan: MatchRecord) -> LiveMatch | None:
+    """Take up an orphan where it stood. None if another process was quicker, or it had to be closed."""
+
+    def take(tx: Tx) -> tuple[MatchRecord, Match, Mapping[str, Competitor], Purse, int] | None:
+        if (record := _claim(arena, tx, orphan)) is None:
+            return None
+        game = arena.games.get(record.game)
+        if game is None or game.version != record.rules_version:
+            results.conclude(tx, record, "The rules changed in an update while this game was running.")
+            return None
+        match, steps = game.start(record.setup), history.steps(tx, record.number)
+        for step in steps:
+            match.apply(step)
+        holders = holders_of(tx, record)
+        return (
+            record,
+            match,
+            holders,
+            _purse(arena, tx, record.id, spending.payer_of(tx, record.id)),
+            len(steps),
+        )
+
+    try:
+        taken = await arena.db.write(take)
+    except Refusal:
+        log.exception("Match %s does not replay.", orphan.id)
+        await abandon(arena, orphan, "This game could not be taken up after a restart.")
+        return None
+    return LiveMatch(arena, *taken) if taken else None
+
+
+async def abandon(arena: Arena, orphan: MatchRecord, reason: str) -> None:
+    """Close an orphan unrated."""
+
+    def close(tx: Tx) -> None:
+        if record := _claim(arena, tx, orphan):
+            results.conclude(tx, record, reason)
+
+    await arena.db.write(close)
+
+
+def estimate(game: Game, setup: Setup, holders: Iterable[Competitor]) -> Charge:
+    """What a match between these seats usually costs."""
+    forecast = game.forecast(setup)
+    specs = (ModelSpec.model_validate(holder.spec) for holder in holders if holder.kind == Kind.MODEL)
+    return sum((spec.estimate(forecast.calls_a_seat, forecast.characters_a_call) for spec in specs), Charge())
+
+
+def _open(
+    arena: Arena, tx: Tx, request: MatchRequest
+) -> tuple[MatchRecord, Match, Mapping[str, Competitor], Purse]:
+    game = arena.game(request.game)
+    pool = lineup.named(arena, tx, request.models) or lineup.regulars(arena, tx)
+    match = game.start(_setup(game, request))
+    holders = _seat(tx, request, match, pool)
+    record = MatchRecord(
+        id="".join(secrets.choice(_ID_LETTERS) for _ in range(8)),
+        game=game.key,
+        variant=match.variant,
+        rules_version=game.version,
+        setup=match.setup,
+        season=seasons.current(tx),
+        status=Status.RUNNING,
+        reason=_why_unrated(request, holders),
+        server=request.server,
+        private=bool(request.people),
+        watched=request.watched or bool(request.people),
+        tournament=request.payer.tournament,
+        started_at=datetime.now(UTC),
+        owner=arena.owners.me,
+        seats=[
+            SeatRecord(name=s.name, role=s.role, competitor=holders[s.name].id) for s in match.seats.values()
+        ],
+    )
+    matches.add(tx, record)
+    history.add_events(tx, record.number, 0, match.events)
+    purse = _purse(arena, tx, record.id, request.payer)
+    purse.reserve(tx, estimate(game, match.setup, holders.values()))
+    return record, match, holders, purse
+
+
+def _setup(game: Game, request: MatchRequest) -> Setup:
+    size, named = request.size, len(request.people) + len(request.models)
+    if size is None and len(request.models) > 1 and not game.blind:
+        # Several competitors named and no size given: the table is theirs, if the rules allow it.
+        size = named if named in game.sizes else None
+    unhurried = {"type_seconds": UNHURRIED_SECONDS, "tap_seconds": UNHURRIED_SECONDS}
+    return Setup(
+        seed=secrets.randbits(63) if request.seed is None else request.seed,
+        people=len(request.people),
+        size=size,
+        options=request.options,
+        pace=request.pace if request.people else request.pace.model_copy(update=unhurried),
+    )
+
+
+def _seat(tx: Tx, request: MatchRequest, match: Match, pool: Sequence[Competitor]) -> dict[str, Competitor]:
+    rng = Random(f"seating:{match.setup.seed}")
+    people = [competitors.enrol_person(tx, request.server or "", p.member, p.name) for p in request.people]
+    free = len(match.seats) - len(people)
+    if not people and len(request.models) > free:
+        raise Refusal(f"{len(request.models)} competitors are named, but the table has {free} seats.")
+    rng.shuffle(people)
+    others = lineup.spread(pool, free, rng)
+    return {name: (people if seat.person else others).pop() for name, seat in match.seats.items()}
+
+
+def _why_unrated(request: MatchRequest, holders: Mapping[str, Competitor]) -> str | None:
+    if len({holder.id for holder in holders.values()}) == 1:
+        return "One competitor held every seat."
+    if request.people and request.seed is not None:
+        return "A person at the table chose the seed."
+    return None
+
+
+def _purse(arena: Arena, tx: Tx, account: str, payer: Payer) -> Purse:
+    return Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
+
+
+def _claim(arena: Arena, tx: Tx, orphan: MatchRecord) -> MatchRecord | None:
+    record = matches.find(tx, orphan.id)
+    if record is None or record.status != Status.RUNNING or record.owner != orphan.owner:
+        return None
+    record.owner = arena.owners.me
+    matches.save(tx, record)
+    return record

@@ -1,0 +1,138 @@
+"""Spending caps. Each call's highest possible cost is set aside first, so no cap is ever passed."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from bot.providers.meter import CapReached, Charge
+from bot.settings import Settings
+from storage import calls, servers, spending
+from storage.calls import Call
+from storage.database import Database, Tx
+from storage.spending import Payer
+
+log = logging.getLogger(__name__)
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Cap:
+    payer: Payer
+    limit: Charge
+    name: str
+    """As a sentence names it: "this server's daily cap"."""
+    usd_remedy: str
+    token_remedy: str
+
+
+def daily_caps(tx: Tx, settings: Settings, payer: Payer) -> list[Cap]:
+    def cap(whose: Payer, name: str, key: str, usd: float, tokens: int) -> Cap:
+        remedy = f"The bot's operator can raise {key}_CAP_"
+        return Cap(whose, Charge(usd, tokens), name, f"{remedy}USD.", f"{remedy}TOKENS.")
+
+    caps = [cap(Payer(), "the bot's daily cap", "DAILY", settings.daily_cap_usd, settings.daily_cap_tokens)]
+    if payer.server:
+        server, name = Payer(server=payer.server), "this server's daily cap"
+        caps.append(cap(server, name, "SERVER", settings.server_cap_usd, settings.server_cap_tokens))
+        own = servers.load(tx, payer.server).daily_cap_usd
+        if own is not None and own < settings.server_cap_usd:
+            tokens = int(settings.server_cap_tokens * own / settings.server_cap_usd)
+            remedy = "Anyone with Manage Server can raise it in /settings."
+            caps.append(Cap(server, Charge(own, tokens), name, remedy, remedy))
+    if payer.member:
+        member = Payer(member=payer.member)
+        caps.append(
+            cap(member, "the host's daily cap", "MEMBER", settings.member_cap_usd, settings.member_cap_tokens)
+        )
+    return caps
+
+
+def dollars(usd: float) -> str:
+    return f"${usd:,.2f}" if usd == 0 or usd >= 0.01 else f"${usd:.2g}" if usd >= 0.0001 else "under $0.0001"
+
+
+class Purse:
+    """What one account may spend. It asks the database only when its reservation runs short."""
+
+    def __init__(self, db: Database, tx: Tx, account: str, payer: Payer, caps: Sequence[Cap]) -> None:
+        self._db, self._account, self._caps = db, account, caps
+        self._day = datetime.now(UTC).date().isoformat()
+        spending.open_account(tx, account, self._day, payer)
+        self._used = self._reserved = Charge(*spending.spent(tx, account, self._day))
+        """Used is what was spent, and the most that calls under way could cost."""
+
+    def reserve(self, tx: Tx, more: Charge) -> None:
+        """Set aside an estimate before any call is made, or refuse."""
+        self._reserved = self._raise_to(tx, self._used + more)
+
+    def meter(self, seat: str | None = None, competitor: str | None = None) -> "SeatMeter":
+        return SeatMeter(self, seat, competitor)
+
+    async def hold(self, most: Charge) -> None:
+        needed = self._used = self._used + most
+        if needed.usd <= self._reserved.usd + ROUNDING and needed.tokens <= self._reserved.tokens:
+            return
+        try:
+            self._reserved = await self._db.write(lambda tx: self._raise_to(tx, needed))
+        except BaseException:
+            self._used -= most
+            raise
+
+    def settle(self, held: Charge, call: Call, seat: str | None, competitor: str | None) -> None:
+        cost = Charge(tokens=call.input_tokens + call.output_tokens) if call.usd is None else Charge(call.usd)
+        self._used += cost - held
+
+        def record(tx: Tx) -> None:
+            calls.add(tx, self._account, seat, competitor, call)
+            spending.spend(tx, self._account, self._day, cost.usd, cost.tokens)
+
+        self._db.write(record).add_done_callback(_report_failure)
+
+    def _raise_to(self, tx: Tx, total: Charge) -> Charge:
+        before = [Charge(*spending.taken(tx, self._day, cap.payer)) for cap in self._caps]
+        spending.reserve(tx, self._account, self._day, total.usd, total.tokens)
+        for cap, taken in zip(self._caps, before, strict=True):
+            _check(cap, taken, Charge(*spending.taken(tx, self._day, cap.payer)))
+        return total
+
+
+@dataclass(frozen=True, slots=True)
+class SeatMeter:
+    purse: Purse
+    seat: str | None
+    competitor: str | None
+
+    async def hold(self, most: Charge) -> None:
+        await self.purse.hold(most)
+
+    def settle(self, held: Charge, call: Call) -> None:
+        self.purse.settle(held, call, self.seat, self.competitor)
+
+
+def _report_failure(write: asyncio.Future[None]) -> None:
+    if error := write.exception():
+        log.error("A model call could not be recorded.", exc_info=error)
+
+
+def _check(cap: Cap, before: Charge, after: Charge) -> None:
+    """Only growth can break a cap, so a free game starts even when the money is gone."""
+    if after.usd > max(cap.limit.usd, before.usd) + ROUNDING:
+        need, left = dollars(after.usd - before.usd), dollars(max(0, cap.limit.usd - before.usd))
+        limit, remedy = dollars(cap.limit.usd), cap.usd_remedy
+    elif after.tokens > max(cap.limit.tokens, before.tokens):
+        need = f"{after.tokens - before.tokens:,} tokens of a model with no known price"
+        left, limit = f"{max(0, cap.limit.tokens - before.tokens):,}", f"{cap.limit.tokens:,} tokens"
+        remedy = cap.token_remedy
+    else:
+        return
+    resets = "" if cap.payer.tournament else f"It resets in {_until_midnight()}, at 00:00 UTC. "
+    raise CapReached(f"Models need about {need}, but {cap.name} of {limit} has {left} left. {resets}{remedy}")
+
+
+def _until_midnight() -> str:
+    now = datetime.now(UTC)
+    left = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1) - now
+    hours, minutes = divmod(int(left.total_seconds()) // 60 + 1, 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

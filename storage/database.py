@@ -1,0 +1,142 @@
+"""The SQLite file: one writer a process, whole transactions, and numbered migrations."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import aiosqlite
+
+from games.core import Refusal
+
+T = TypeVar("T")
+Tx = sqlite3.Connection
+"""A connection inside a transaction. Functions that take one run on the database's own thread."""
+
+BUSY_SECONDS = 60
+
+sqlite3.register_converter("JSON", json.loads)
+
+
+class _Connection(aiosqlite.Connection):
+    """Runs a whole transaction in one trip to the connection's thread, not one trip a statement."""
+
+    async def transact(self, begin: str, work: Callable[[Tx], T]) -> T:
+        def whole() -> T:
+            self._conn.execute(begin)
+            with self._conn:
+                return work(self._conn)
+
+        result: T = await self._execute(whole)  # type: ignore[no-untyped-call]
+        return result
+
+
+def _connect(path: Path) -> Tx:
+    tx = sqlite3.connect(
+        path, timeout=BUSY_SECONDS, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES
+    )
+    tx.row_factory = sqlite3.Row
+    tx.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+    return tx
+
+
+def _migrate(tx: Tx) -> None:
+    scripts = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda script: script.name)
+    version = tx.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(scripts):
+        raise Refusal(
+            f"The database is from a newer Bluffhouse (format {version}; this one reads up to {len(scripts)}). "
+            "Upgrade Bluffhouse to open it."
+        )
+    for number, script in enumerate(scripts[version:], version + 1):
+        # executescript would commit first, and a migration must be all or nothing.
+        statement = ""
+        for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                tx.execute(statement)
+                statement = ""
+        tx.execute(f"PRAGMA user_version = {number}")
+
+
+class Database:
+    def __init__(self, writer: _Connection, reader: _Connection, scanner: _Connection) -> None:
+        self._writer, self._reader, self._scanner = writer, reader, scanner
+        self._waiting: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
+        self._writing: asyncio.Task[None] | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator[Self]:
+        async with AsyncExitStack() as stack:
+            writer, reader, scanner = (
+                _Connection(lambda: _connect(path), iter_chunk_size=64) for _ in range(3)
+            )
+            try:
+                for connection in (writer, reader, scanner):
+                    await stack.enter_async_context(connection)
+                await writer.transact("BEGIN IMMEDIATE", _migrate)
+            except sqlite3.DatabaseError as error:
+                raise Refusal(f"Can't open the database at {path}: {error}.") from error
+            database = cls(writer, reader, scanner)
+            try:
+                yield database
+            finally:
+                if database._writing:
+                    await database._writing
+
+    async def read(self, work: Callable[[Tx], T]) -> T:
+        """Run a quick look-up on one consistent state of the database."""
+        return await self._reader.transact("BEGIN", work)
+
+    async def scan(self, work: Callable[[Tx], T]) -> T:
+        """Run a long read, on a connection of its own so that quick ones don't queue behind it."""
+        return await self._scanner.transact("BEGIN", work)
+
+    def write(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
+        """Queue work that is saved whole or not at all. It runs in the order queued, awaited or not."""
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((work, done))
+        if self._writing is None:
+            self._writing = asyncio.create_task(self._drain())
+        return done
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._commit(batch)
+        self._writing = None
+
+    async def _commit(self, batch: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]]) -> None:
+        try:
+            results = await self._writer.transact(
+                "BEGIN IMMEDIATE", lambda tx: [_attempt(tx, w) for w, _ in batch]
+            )
+        except sqlite3.Error as error:
+            results = [(None, error)] * len(batch)
+        for (_, done), (value, failure) in zip(batch, results, strict=True):
+            if done.cancelled():
+                continue
+            if failure is None:
+                done.set_result(value)
+            else:
+                done.set_exception(failure)
+
+
+def _attempt(tx: Tx, work: Callable[[Tx], T]) -> tuple[T | None, Exception | None]:
+    """Run one job of a shared transaction, so that its failure undoes only its own work."""
+    tx.execute("SAVEPOINT job")
+    try:
+        result = work(tx), None
+    except Exception as error:
+        if not tx.in_transaction:  # A full disk rolls back the whole batch.
+            raise
+        tx.execute("ROLLBACK TO job")
+        tx.execute("RELEASE job")
+        return None, error
+    tx.execute("RELEASE job")
+    return result

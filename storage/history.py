@@ -1,0 +1,32 @@
+"""Each match's steps, from which it resumes, and its events, from which it is read."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+
+from games.core import Event, Step
+from storage.database import Tx
+
+_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+
+
+def add_steps(tx: Tx, match: int, first: int, new: Sequence[Step]) -> None:
+    rows = [(match, position, step.model_dump_json()) for position, step in enumerate(new, first)]
+    tx.executemany("INSERT INTO steps VALUES (?, ?, ?)", rows)
+
+
+def add_events(tx: Tx, match: int, first: int, new: Sequence[Event]) -> None:
+    rows = [
+        (match, position, event.chapter, event.model_dump_json()) for position, event in enumerate(new, first)
+    ]
+    tx.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+
+
+def steps(tx: Tx, match: int) -> list[Step]:
+    rows = tx.execute("SELECT step FROM steps WHERE match = ? ORDER BY position", [match])
+    return [_STEP.validate_json(step) for (step,) in rows]
+
+
+def events(tx: Tx, match: int, first: int = 0, most: int = -1) -> list[Event]:
+    sql = "SELECT event FROM events WHERE match = ? AND position >= ? ORDER BY position LIMIT ?"
+    return [Event.model_validate_json(event) for (event,) in tx.execute(sql, [match, first, most])]

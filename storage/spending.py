@@ -1,0 +1,67 @@
+"""Money and tokens, spent and set aside, shared by every process on this database."""
+
+from dataclasses import asdict, dataclass
+
+from storage.database import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class Payer:
+    """Whose caps an account counts toward. A tournament with a budget stands apart from the daily ones."""
+
+    server: str | None = None
+    member: str | None = None
+    tournament: str | None = None
+
+
+def open_account(tx: Tx, account: str, day: str, payer: Payer) -> None:
+    release(tx, account)
+    tx.execute(
+        "INSERT OR IGNORE INTO spending (account, day, server, member, tournament) "
+        "VALUES (:account, :day, :server, :member, :tournament)",
+        {"account": account, "day": day, **asdict(payer)},
+    )
+
+
+def payer_of(tx: Tx, account: str) -> Payer:
+    row = tx.execute(
+        "SELECT server, member, tournament FROM spending WHERE account = ?", [account]
+    ).fetchone()
+    return Payer(*row) if row else Payer()
+
+
+def spent(tx: Tx, account: str, day: str) -> tuple[float, int]:
+    sql = "SELECT spent_usd, spent_tokens FROM spending WHERE account = ? AND day = ?"
+    usd, tokens = tx.execute(sql, [account, day]).fetchone()
+    return usd, tokens
+
+
+def taken(tx: Tx, day: str, payer: Payer) -> tuple[float, int]:
+    """The dollars and unpriced tokens that are spent or set aside: on that day, or in a tournament's life."""
+    where = "tournament = :tournament" if payer.tournament else "tournament IS NULL AND day = :day"
+    usd, tokens = tx.execute(
+        "SELECT total(max(spent_usd, reserved_usd)), total(max(spent_tokens, reserved_tokens)) FROM spending "
+        f"WHERE {where} AND (:server IS NULL OR server = :server) AND (:member IS NULL OR member = :member)",
+        {"day": day, **asdict(payer)},
+    ).fetchone()
+    return usd, int(tokens)
+
+
+def reserve(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
+    """Raise the account's total for the day, what it has spent included, to at least this."""
+    tx.execute(
+        "UPDATE spending SET reserved_usd = max(reserved_usd, ?), reserved_tokens = max(reserved_tokens, ?) "
+        "WHERE account = ? AND day = ?",
+        [usd, tokens, account, day],
+    )
+
+
+def spend(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
+    tx.execute(
+        "UPDATE spending SET spent_usd = spent_usd + ?, spent_tokens = spent_tokens + ? WHERE account = ? AND day = ?",
+        [usd, tokens, account, day],
+    )
+
+
+def release(tx: Tx, account: str) -> None:
+    tx.execute("UPDATE spending SET reserved_usd = 0, reserved_tokens = 0 WHERE account = ?", [account])
