@@ -11,11 +11,12 @@ from bot.pictures.canvas import Canvas
 from bot.pictures.costumes import EYES, FACE, HATS, MASKS, MOUTHS
 from bot.pictures.lettering import spoken
 from bot.pictures.picture import Picture
-from bot.pictures.shapes import SPADE, outline, placed
-from bot.pictures.style import GOLD, INK, IVORY, mix
+from bot.pictures.shapes import CROSS, SPADE, outline, placed
+from bot.pictures.style import GOLD, INK, IVORY, MIST, ROSE, mix
 
 SIZE = 128
 UNIT = SIZE / 100
+RINGS = {"you": GOLD, "alive": MIST, "hostile": ROSE, "body": IVORY}
 COLOURS = {
     "red": "#e5303c",
     "blue": "#2f62f0",
@@ -151,10 +152,26 @@ def house_avatar() -> Picture:
     return canvas.picture("avatar-house", "The house: a gold spade wearing a dark mask.")
 
 
-@lru_cache(maxsize=512)
-def token(name: str, size: int) -> Image.Image:
-    """The avatar cut to a circle, for other pictures to stamp. It is shared, so never draw on it."""
+def _round(name: str, size: int) -> Image.Image:
     image, hole = _portrait(_look(name)).copy(), Canvas(Image.new("L", (SIZE, SIZE)))
     hole.disc((SIZE / 2, SIZE / 2), SIZE / 2 - 0.5, "white")
     image.putalpha(hole.image)
     return image.resize((size, size), Image.Resampling.LANCZOS)
+
+
+@lru_cache(maxsize=512)
+def piece(seat: str, state: str, size: int) -> Image.Image:
+    """A token with a ring, and a mark for a body or the side that hides. Shared, so never draw on it."""
+    canvas, middle = Canvas(Image.new("RGBA", (size + 8, size + 8))), (size / 2 + 4, size / 2 + 4)
+    canvas.disc(middle, size / 2, RINGS[state])
+    face = _round(seat, size - (2 if state == "alive" else 6))
+    inset = (canvas.image.width - face.width) // 2
+    canvas.image.alpha_composite(face, (inset, inset))
+    if state == "body":
+        canvas.emblem(CROSS, middle, size * 0.86, INK)
+        canvas.emblem(CROSS, middle, size * 0.66, IVORY)
+    if state == "hostile":
+        corner = size - 3, size - 3
+        canvas.disc(corner, 11, INK)
+        canvas.mask(corner, 20)
+    return canvas.image

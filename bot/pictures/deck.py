@@ -49,7 +49,7 @@ def draw_vent(canvas: Canvas, way: list[Point]) -> None:
 
 def _rooms(places: tuple[Place, ...]) -> dict[str, Box]:
     left, top, right, bottom = AREA
-    rooms = {}
+    rooms: dict[str, Box] = {}
     for place in places:
         across = min(max(ROOM_WIDTH, width(place.name, SMALL) + 20), WIDEST_ROOM)
         x, y = left + place.x * (right - left - across), top + place.y * (bottom - top - ROOM_HEIGHT)

@@ -39,7 +39,10 @@ def _spelt(character: str) -> str:
 def drawable(text: str) -> str:
     """The text with whatever the font lacks spelt in Latin letters, or "?" if nothing visible is left."""
     composed = unicodedata.normalize("NFC", text[: LONGEST * 4])
-    return " ".join("".join(map(_spelt, composed)).split())[:LONGEST] or ("?" if text else "")
+    pieces = list(map(_spelt, composed))
+    # An emoji is spelt like ":fox:", which would crowd out the name that it decorates.
+    words = "".join(" " if len(piece) > 2 and piece[0] == ":" else piece for piece in pieces).split()
+    return " ".join(words or "".join(pieces).split())[:LONGEST] or ("?" if text else "")
 
 
 def width(text: str, size: int) -> float:

@@ -1,8 +1,11 @@
 """The playing card that every large picture is drawn on."""
 
+from collections.abc import Sized
+
 from bot.pictures.canvas import Canvas
 from bot.pictures.shapes import SUITS
 from bot.pictures.style import GOLD, INK, LARGE, MARGIN, MIST, SMALL, WIDTH, mix
+from games.core import Refusal
 
 LEFT, RIGHT = MARGIN, WIDTH - MARGIN
 TOP = 118
@@ -25,3 +28,12 @@ def sheet(height: int, title: str, subtitle: str = "") -> Canvas:
     canvas.text((LEFT, 50), title, LARGE, GOLD, room=RIGHT - LEFT)
     canvas.text((LEFT, 92), subtitle, SMALL, MIST, room=RIGHT - LEFT)
     return canvas
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def check_room(things: Sized, most: int, noun: str) -> None:
+    if len(things) > most:
+        raise Refusal(f"This picture has room for {most} {noun}, not {len(things)}.")

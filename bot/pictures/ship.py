@@ -3,43 +3,24 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from io import BytesIO
 from itertools import pairwise
 
 from PIL import Image
 
-from bot.pictures.avatars import token
+from bot.pictures.avatars import RINGS, piece
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.deck import AREA, CORRIDOR, Deck, centre, deck, draw_room, draw_vent
 from bot.pictures.lettering import spoken, width, wrapped
 from bot.pictures.picture import Picture
-from bot.pictures.shapes import CROSS, Point, between
+from bot.pictures.shapes import Point, between
 from bot.pictures.sheet import LEFT, RIGHT
-from bot.pictures.style import BODY, FELT, GOLD, INK, IVORY, MIST, ROSE, SMALL, WIDTH, mix
+from bot.pictures.style import BODY, FELT, GOLD, INK, MIST, SMALL, WIDTH, mix
 from games.core import Refusal, Scene, Token
 
 MOST_SCENES = 120
 STATES = {"you": "you", "alive": "", "hostile": "impostor", "body": "body"}
-RINGS = {"you": GOLD, "alive": MIST, "hostile": ROSE, "body": IVORY}
 ROSTER_TOP, ROSTER_ROW, ROSTER_COLUMNS = AREA[3] + 16, 54, 4
-
-
-@lru_cache(maxsize=512)
-def _piece(seat: str, state: str, size: int) -> Image.Image:
-    canvas, middle = Canvas(Image.new("RGBA", (size + 8, size + 8))), (size / 2 + 4, size / 2 + 4)
-    canvas.disc(middle, size / 2, RINGS[state])
-    face = token(seat, size - (2 if state == "alive" else 6))
-    inset = (canvas.image.width - face.width) // 2
-    canvas.image.alpha_composite(face, (inset, inset))
-    if state == "body":
-        canvas.emblem(CROSS, middle, size * 0.86, INK)
-        canvas.emblem(CROSS, middle, size * 0.66, IVORY)
-    if state == "hostile":
-        corner = size - 3, size - 3
-        canvas.disc(corner, 11, INK)
-        canvas.mask(corner, 20)
-    return canvas.image
 
 
 def _occupy(canvas: Canvas, name: str, box: Box, tokens: Sequence[Token]) -> Box:
@@ -58,7 +39,7 @@ def _occupy(canvas: Canvas, name: str, box: Box, tokens: Sequence[Token]) -> Box
         y = (top + 31 + bottom) / 2 + (row - (rows - 1) / 2) * size
         for index, each in enumerate(line):
             x = centre(box)[0] + (index - (len(line) - 1) / 2) * (size + (across < 4) * 3)
-            canvas.stamp(_piece(each.seat, each.state, size), (x, y))
+            canvas.stamp(piece(each.seat, each.state, size), (x, y))
     return box
 
 
@@ -103,7 +84,7 @@ def _draw_key(canvas: Canvas, scene: Scene) -> None:
     for index, each in enumerate(scene.tokens):
         row, column = divmod(index, ROSTER_COLUMNS)
         x, y = LEFT + column * (RIGHT - LEFT) / ROSTER_COLUMNS, ROSTER_TOP + (row + 0.5) * ROSTER_ROW
-        canvas.stamp(_piece(each.seat, each.state, 44), (x + 22, y))
+        canvas.stamp(piece(each.seat, each.state, 44), (x + 22, y))
         note = STATES[each.state]
         canvas.text((x + 54, y - 11 * bool(note)), each.seat, room=108)
         canvas.text((x + 54, y + 12), note, 20, RINGS[each.state])
@@ -153,7 +134,7 @@ def _palette(first: Image.Image, scenes: Sequence[Scene]) -> Image.Image:
     cast = dict.fromkeys((each.seat, each.state) for moment in scenes for each in moment.tokens)
     sample = Canvas(first.copy())
     for index, (seat, state) in enumerate(cast):
-        sample.stamp(_piece(seat, state, 80), (45 + index % 8 * 90, 130 + index // 8 * 90))
+        sample.stamp(piece(seat, state, 80), (45 + index % 8 * 90, 130 + index // 8 * 90))
     return sample.image.quantize(255, Image.Quantize.FASTOCTREE)
 
 
