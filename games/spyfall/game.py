@@ -1,13 +1,14 @@
 """Spyfall as the rest of Bluffhouse sees it."""
 
 import json
-import tomllib
 from collections.abc import Sequence
 from random import Random
 
 from games.core import Event, Forecast, Game, Measure, Panel, ReadAsset, Role, Script, Setup, Strength
 from games.spyfall.facts import NON_SPY, SPY
-from games.spyfall.house import House
+from games.spyfall.house import SKILLS, House
+from games.spyfall.listening import Listener
+from games.spyfall.lore import Lore
 from games.spyfall.moves import Abstain, Accuse, Answer, Ask, Guess
 from games.spyfall.panel import draw_panel
 from games.spyfall.rules import Deal, SpyfallMatch, SpyfallOptions
@@ -36,7 +37,8 @@ class Spyfall(Game):
 
     def __init__(self, read: ReadAsset) -> None:
         self.aliases = tuple(json.loads(read("aliases.json")))
-        self.locations = tuple(tomllib.loads(read("spyfall/locations.toml")))
+        self.listener = Listener(Lore.load(read))
+        self.locations = tuple(self.listener.lore.locations)
         locations = ", ".join(self.locations)
         self.rules = read("spyfall/rules.md").format(locations=locations)
         self.instructions = read("spyfall/instructions.md").format(locations=locations)
@@ -57,7 +59,7 @@ class Spyfall(Game):
         return draw_panel(seen, self.locations)
 
     def house(self, strength: Strength, seat: str, rng: Random) -> Script:
-        return House(rng)
+        return House(self.listener, SKILLS[strength], rng)
 
     def forecast(self, setup: Setup) -> Forecast:
         rounds = SpyfallOptions.read(setup.options).rounds
