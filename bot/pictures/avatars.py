@@ -11,7 +11,7 @@ from bot.pictures.canvas import Canvas
 from bot.pictures.costumes import EYES, FACE, HATS, MASKS, MOUTHS
 from bot.pictures.lettering import spoken
 from bot.pictures.picture import Picture
-from bot.pictures.shapes import CROSS, SPADE, outline, placed
+from bot.pictures.shapes import SPADE, outline, placed
 from bot.pictures.style import GOLD, INK, IVORY, MIST, ROSE, mix
 
 SIZE = 128
@@ -168,8 +168,9 @@ def piece(seat: str, state: str, size: int) -> Image.Image:
     inset = (canvas.image.width - face.width) // 2
     canvas.image.alpha_composite(face, (inset, inset))
     if state == "body":
-        canvas.emblem(CROSS, middle, size * 0.86, INK)
-        canvas.emblem(CROSS, middle, size * 0.66, IVORY)
+        for colour, thickness in ((INK, 0.17), (IVORY, 0.08)):
+            for stroke in (((-1, -1), (1, 1)), ((-1, 1), (1, -1))):
+                canvas.line(placed(stroke, middle, size * 0.24), colour, size * thickness)
     if state == "hostile":
         corner = size - 3, size - 3
         canvas.disc(corner, 11, INK)

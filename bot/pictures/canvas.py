@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.lettering import fitted, font
+from bot.pictures.lettering import advance, fitted, stencil
 from bot.pictures.picture import Picture
 from bot.pictures.shapes import DOMINO, Point, outline, placed
 from bot.pictures.style import INK, IVORY, ROSE, SMALL, WIDTH
@@ -33,9 +33,9 @@ class Canvas:
         xs, ys = zip(*points, strict=True)
         left, top = math.floor(min(xs) - reach), math.floor(min(ys) - reach)
         size = math.ceil(max(xs) + reach + 1 - left) * FINE, math.ceil(max(ys) + reach + 1 - top) * FINE
-        stencil = Image.new("L", size)
-        yield ImageDraw.Draw(stencil), placed(points, (-left * FINE, -top * FINE), FINE)
-        self.image.paste(colour, (left, top), stencil.reduce(FINE))
+        large = Image.new("L", size)
+        yield ImageDraw.Draw(large), placed(points, (-left * FINE, -top * FINE), FINE)
+        self.image.paste(colour, (left, top), large.reduce(FINE))
 
     def polygon(self, points: Sequence[Point], colour: str) -> None:
         with self._stencil(points, 0, colour) as (pen, fine):
@@ -85,9 +85,12 @@ class Canvas:
     ) -> float:
         """Write one line, centred on that height and cut to the room. Gives the width that it took."""
         line = fitted(text, size, room)
-        baseline = round(at[0]), round(at[1] + size * 0.36)
-        ImageDraw.Draw(self.image).text(baseline, line, colour, font(size), anchor=f"{align}s")
-        return font(size).getlength(line)
+        taken = advance(line, size)
+        x = at[0] - taken * "lmr".index(align) / 2
+        for word in line.split():
+            self.image.paste(colour, (round(x) - size // 2, round(at[1]) - size), stencil(word, size))
+            x += advance(f"{word} ", size)
+        return taken
 
     def picture(self, name: str, alt: str) -> Picture:
         file = BytesIO()

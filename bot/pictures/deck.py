@@ -1,7 +1,7 @@
 """The ship with nobody aboard: where its rooms stand and how its corridors run. Worked out once a map."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -10,7 +10,7 @@ from PIL import Image
 
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.lettering import width
-from bot.pictures.shapes import Point, between, curve
+from bot.pictures.shapes import Point, between, curve, placed
 from bot.pictures.sheet import frame
 from bot.pictures.style import FELT, INK, IVORY, MINT, RULE, SMALL, WIDTH, mix
 from games.core import Place
@@ -18,6 +18,7 @@ from games.core import Place
 Paths = tuple[tuple[str, str], ...]
 ROOM_WIDTH, WIDEST_ROOM, ROOM_HEIGHT = 168, 204, 88
 AREA = 22, 84, WIDTH - 22, 820
+BENDS = 0, 30, -30, 60, -60, 90, -90, 130, -130
 CORRIDOR = mix(RULE, IVORY, 0.12)
 
 
@@ -39,7 +40,7 @@ def draw_room(canvas: Canvas, name: str, box: Box, edge: str = CORRIDOR, fill: s
 
 
 def draw_vent(canvas: Canvas, way: list[Point]) -> None:
-    walked = 0.0
+    walked = 7.0
     for start, end in pairwise(way):
         walked += math.dist(start, end)
         if walked >= 10:
@@ -61,17 +62,27 @@ def _inside(point: Point, box: Box, margin: float = 0) -> bool:
     return box[0] - margin < point[0] < box[2] + margin and box[1] - margin < point[1] < box[3] + margin
 
 
-def _way(rooms: Mapping[str, Box], path: tuple[str, str], beside: bool = False) -> list[Point]:
-    """The straightest line that passes under no third room, or one that keeps clear of a corridor."""
+def _way(rooms: Mapping[str, Box], path: tuple[str, str], taken: Sequence[Point] = ()) -> list[Point]:
+    """The straightest line between two rooms' walls that keeps clear of other rooms and of taken points."""
     ends = [rooms[name] for name in path]
-    others = [box for name, box in rooms.items() if name not in path]
     start, end = map(centre, ends)
-    (x, y), length = between(start, end), math.dist(start, end) or 1
-    dx, dy = (start[1] - end[1]) / length, (end[0] - start[0]) / length
-    bends = [side * bend for bend in range(50 if beside else 0, 220, 25) for side in (1, -1)]
-    ways = (curve(start, (x + dx * bend, y + dy * bend), end, int(length / 3) + 2) for bend in bends)
-    best = min(ways, key=lambda way: sum(_inside(point, box, 9) for point in way[::3] for box in others))
-    return [point for point in best if not any(_inside(point, box) for box in ends)] or [(x, y)]
+    middle, length = between(start, end), math.dist(start, end) or 1
+    across = (start[1] - end[1]) / length, (end[0] - start[0]) / length
+    others = [box for name, box in rooms.items() if name not in path]
+    near = [point for point in taken if math.dist(point, middle) < length / 2]
+
+    def bent(bend: int) -> list[Point]:
+        way = curve(start, placed([across], middle, bend)[0], end, int(length / 3) + 2)
+        return [point for point in way if not any(_inside(point, box) for box in ends)] or [middle]
+
+    def clashes(way: list[Point]) -> int:
+        return sum(
+            any(_inside(point, box, 9) for box in others)
+            or any(math.dist(point, other) < 15 for other in near)
+            for point in way[::3]
+        )
+
+    return bent(0) if not clashes(bent(0)) else min(map(bent, BENDS), key=clashes)
 
 
 @lru_cache(maxsize=8)
@@ -86,8 +97,9 @@ def deck(places: tuple[Place, ...], paths: Paths, secret_paths: Paths, height: i
         canvas.card((left - 10, top - 10, right + 10, bottom + 10), hull, 24)
     for path in paths:
         canvas.line(corridors[path], CORRIDOR, 12)
+    taken = [point for path in paths for point in corridors[path][::3]]
     for path in secret_paths:
-        draw_vent(canvas, _way(rooms, path, beside=path in corridors))
+        draw_vent(canvas, _way(rooms, path, taken))
     for name, box in rooms.items():
         draw_room(canvas, name, box)
     return Deck(canvas.image, rooms, corridors)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from io import BytesIO
 
 from anyascii import anyascii
-from PIL import ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from assets import read_bytes
 
@@ -45,16 +45,30 @@ def drawable(text: str) -> str:
     return " ".join(words or "".join(pieces).split())[:LONGEST] or ("?" if text else "")
 
 
+@lru_cache(maxsize=1024)
+def stencil(word: str, size: int) -> Image.Image:
+    """A drawable word, starting at `size` // 2 across, with the middle of its capitals at `size` down."""
+    image = Image.new("L", (round(advance(word, size)) + size, size * 2))
+    ImageDraw.Draw(image).text((size // 2, round(size * 1.36)), word, 255, font(size), anchor="ls")
+    return image
+
+
+@lru_cache(maxsize=4096)
+def advance(line: str, size: int) -> float:
+    """The width of a drawable line. The font's own spaces are too narrow for a phone, so they are widened."""
+    return font(size).getlength(line) + line.count(" ") * size * 0.1
+
+
 def width(text: str, size: int) -> float:
-    return font(size).getlength(drawable(text))
+    return advance(drawable(text), size)
 
 
 def fitted(text: str, size: int, room: float) -> str:
     """The drawable text, cut with an ellipsis if it is wider than the room."""
-    line, measure = drawable(text), font(size).getlength
-    if measure(line) <= room:
+    line = drawable(text)
+    if advance(line, size) <= room:
         return line
-    kept = bisect_right(range(1, len(line)), room, key=lambda count: measure(line[:count] + "…"))
+    kept = bisect_right(range(1, len(line)), room, key=lambda count: advance(line[:count] + "…", size))
     return line[:kept].rstrip() + "…"
 
 
