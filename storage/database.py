@@ -49,7 +49,7 @@ def _migrate(tx: Tx) -> None:
     version = tx.execute("PRAGMA user_version").fetchone()[0]
     if version > len(scripts):
         raise Refusal(
-            f"The database is from a newer Bluffhouse (format {version}; this one reads up to {len(scripts)}). "
+            f"The database is from a newer Bluffhouse (format {version}; this one reads {len(scripts)}). "
             "Upgrade Bluffhouse to open it."
         )
     for number, script in enumerate(scripts[version:], version + 1):

@@ -58,7 +58,8 @@ def reserve(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
 
 def spend(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
     tx.execute(
-        "UPDATE spending SET spent_usd = spent_usd + ?, spent_tokens = spent_tokens + ? WHERE account = ? AND day = ?",
+        "UPDATE spending SET spent_usd = spent_usd + ?, spent_tokens = spent_tokens + ? "
+        "WHERE account = ? AND day = ?",
         [usd, tokens, account, day],
     )
 

@@ -32,7 +32,7 @@ def addressees(decision: Decision) -> tuple[str, ...]:
 
 def ballot(decision: Decision) -> dict[str, Intent]:
     """Everything that `vote` can be given now: a target, or the label of a move that has none."""
-    options = {}
+    options: dict[str, Intent] = {}
     for offer in decision.offers:
         if offer.move.command == "vote":
             for argument, values in offer.choices.items():

@@ -49,7 +49,7 @@ def conclude(tx: Tx, record: MatchRecord, failure: str | None = None) -> None:
 
 
 def rate(tx: Tx, record: MatchRecord) -> None:
-    """Give the record the next place in the order of results, and move the ratings of the seats that count."""
+    """Give the record the next place in the order of results, and rate the seats that count."""
     record.result_order = matches.next_result_order(tx)
     counted = [seat for seat in record.seats if seat.counted]
     if not counted:

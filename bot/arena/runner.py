@@ -12,8 +12,8 @@ from bot.arena.clock import Bell, Clock, RealClock, VirtualClock
 from bot.arena.journal import Journal
 from bot.arena.lineup import make_player, stand_in
 from bot.arena.stage import Snapshot, Stage
-from bot.providers.client import OutOfCredit, ProviderDown
 from bot.providers.meter import CapReached
+from bot.providers.provider import OutOfCredit, ProviderDown
 from bot.providers.spending import Purse
 from games.core import (
     DEADLINE,
@@ -115,7 +115,7 @@ class LiveMatch:
     async def move(
         self, seat: str, decision_id: str | None, name: str, arguments: Mapping[str, object]
     ) -> Move:
-        """Play a person's move, returning once it is committed. With no id, it is for the decision now open."""
+        """Play a person's move and return once it is committed. With no id, it is for the open decision."""
         decision = self.decision(seat, decision_id)
         move = decision.read(name, arguments)
         self._journal.take(self._played(decision, Choice(move)))

@@ -40,7 +40,7 @@ def daily_caps(tx: Tx, settings: Settings, payer: Payer) -> list[Cap]:
         if own is not None and own < settings.server_cap_usd:
             tokens = int(settings.server_cap_tokens * own / settings.server_cap_usd)
             remedy = "Anyone with Manage Server can raise it in /settings."
-            caps.append(Cap(server, Charge(own, tokens), name, remedy, remedy))
+            caps.insert(0, Cap(server, Charge(own, tokens), name, remedy, remedy))
     if payer.member:
         member = Payer(member=payer.member)
         caps.append(

@@ -1,4 +1,4 @@
-"""The OpenSkill update. Each side plays as one player, and its seats share the change by their uncertainty."""
+"""The OpenSkill update. Each side plays as one player, and its seats share the change by uncertainty."""
 
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from math import sqrt

@@ -1,0 +1,89 @@
+import asyncio
+
+import pytest
+
+from bot.arena import starting
+from bot.arena.starting import MatchRequest
+from bot.providers.meter import CapReached
+from storage import servers
+from storage.matches import Status
+from storage.servers import ServerSettings
+from storage.spending import Payer
+from tests.arena.arenas import open_arena, play
+from tests.arena.test_runner import patient
+from tests.model_server import ModelServer, completion
+
+HOST = Payer(server="s", member="1")
+
+
+def costly(body):
+    """Bills each call for all that it could have used."""
+    reply = completion(body, patient(body))
+    return reply | {"usage": {"prompt_tokens": 3000, "completion_tokens": body["max_tokens"]}}
+
+
+async def spent(arena):
+    return await arena.db.read(lambda tx: tx.execute("SELECT total(usd) FROM calls").fetchone()[0])
+
+
+@pytest.mark.parametrize(
+    ("cap", "named"),
+    [
+        ("daily_cap_usd", "DAILY_CAP_USD"),
+        ("server_cap_usd", "SERVER_CAP_USD"),
+        ("member_cap_usd", "MEMBER_CAP_USD"),
+    ],
+)
+async def test_a_refusal_says_when_the_cap_resets_and_who_can_raise_it(tmp_path, cap, named):
+    async with ModelServer() as server, open_arena(tmp_path, server, **{cap: 0.001}) as arena:
+        with pytest.raises(CapReached, match=rf"resets in .* 00:00 UTC.*operator can raise {named}"):
+            await play(arena, payer=HOST)
+        assert server.calls == 0
+        assert (await play(arena, payer=HOST, models=("house-easy", "house-hard"))).rated
+
+
+async def test_a_server_can_lower_its_cap_but_not_raise_it(tmp_path):
+    async with ModelServer() as server, open_arena(tmp_path, server, server_cap_usd=0.001) as arena:
+        for own, remedy in [(0.0005, "/settings"), (50, "SERVER_CAP_USD")]:
+            await arena.db.write(lambda tx, own=own: servers.save(tx, "s", ServerSettings(daily_cap_usd=own)))
+            with pytest.raises(CapReached, match=remedy):
+                await play(arena, payer=HOST)
+
+
+async def test_a_model_with_no_price_is_capped_in_tokens(tmp_path):
+    async with (
+        ModelServer() as server,
+        open_arena(tmp_path, server, ["unpriced"], daily_cap_tokens=1000) as arena,
+    ):
+        with pytest.raises(CapReached, match="DAILY_CAP_TOKENS"):
+            await play(arena)
+
+
+async def test_house_players_finish_a_match_that_outruns_its_estimate(tmp_path):
+    async with ModelServer(costly) as server, open_arena(tmp_path, server, daily_cap_usd=0.25) as arena:
+        record = await play(arena)
+        assert 0.2 < await spent(arena) <= 0.25
+    assert (record.status, record.rated) == (Status.COMPLETED, False)
+    assert record.reason.startswith("House players finished this game.")
+
+
+async def test_no_flood_of_matches_from_two_processes_passes_the_cap(tmp_path):
+    async with (
+        ModelServer(costly) as server,
+        open_arena(tmp_path, server) as one,
+        open_arena(tmp_path, server) as other,
+    ):
+        flood = [play(arena, payer=HOST) for arena in (one, other) * 15]
+        outcomes = await asyncio.gather(*flood, return_exceptions=True)
+        assert any(isinstance(outcome, CapReached) for outcome in outcomes)
+        assert 0.9 < await spent(one) <= one.settings.member_cap_usd == 1
+
+
+async def test_neither_a_check_nor_a_finished_match_keeps_a_reservation(tmp_path):
+    async with ModelServer(patient) as server, open_arena(tmp_path, server) as arena:
+        await starting.check(arena, MatchRequest(game="spyfall"))
+        await play(arena, options={"rounds": 1})
+        rows = await arena.db.read(
+            lambda tx: tx.execute("SELECT spent_usd, reserved_usd FROM spending").fetchall()
+        )
+        assert [tuple(row) for row in rows] == [(pytest.approx(await spent(arena)), 0)]
