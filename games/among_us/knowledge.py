@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.among_us import facts
+from games.among_us.deal import PRESSES
 from games.among_us.ship import Task
 from games.core import Ended, Event, Fact
 
@@ -24,12 +25,14 @@ class Deed:
     victim: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Death:
-    victim: str
+    """A kill in the seat's own room."""
+
     room: str
     tick: int
-    present: tuple[str, ...]
+    idle: list[str]
+    """The others there who weren't seen doing something else."""
 
 
 @dataclass(slots=True)
@@ -41,7 +44,7 @@ class Stretch:
     sightings: dict[str, dict[int, str]] = field(default_factory=dict)
     """The same for the others, where it could tell."""
     bodies: dict[str, str] = field(default_factory=dict)
-    deaths: list[Death] = field(default_factory=list)
+    deaths: dict[str, Death] = field(default_factory=dict)
     meeting: facts.Called | None = None
     statements: list[tuple[facts.Said, str]] = field(default_factory=list)
     votes: dict[str, str | None] = field(default_factory=dict)
@@ -81,6 +84,10 @@ class Knowledge:
         """The tasks left, or for an impostor those not yet faked."""
         return [task for label, task in self.tasks.items() if self.ticks_left[label]]
 
+    def may_press(self) -> bool:
+        pressers = [s.meeting.caller for s in self.stretches if s.meeting and not s.meeting.victims]
+        return self.seat not in pressers and len(pressers) < PRESSES
+
     def observe(self, event: Event) -> None:
         if event.kind not in _READ:
             return
@@ -115,6 +122,9 @@ class Knowledge:
             case facts.Acted():
                 self._saw(fact.leaving, self.tick + 1)
                 self._catch(fact.venting, Deed(fact.room))
+                for death in self.stretch.deaths.values():
+                    if death.tick == self.tick:
+                        death.idle = [s for s in death.idle if s not in (*fact.working, *fact.watching)]
             case facts.Crossed():
                 self._saw(fact.heading, self.tick + 1)
             case facts.Watched():
@@ -122,7 +132,8 @@ class Knowledge:
                 self._found(fact.bodies, fact.room)
             case facts.Killed():
                 if fact.victim in self.living:
-                    self.stretch.deaths.append(Death(fact.victim, fact.room, self.tick, self.company))
+                    others = [seat for seat in self.company if seat != fact.victim]
+                    self.stretch.deaths[fact.victim] = Death(fact.room, self.tick, others)
                 self._found((fact.victim,), fact.room)
                 self._catch((fact.killer,) if fact.killer else (), Deed(fact.room, fact.victim))
 

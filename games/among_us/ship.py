@@ -63,6 +63,14 @@ class Ship:
     def distance(self, start: str, goal: str) -> int:
         return len(self._routes[goal][start]) - 1
 
+    def joined(self, rooms: Iterable[str]) -> bool:
+        """Whether one could walk from the hub through all these rooms and no others."""
+        left, reached = set(rooms) - {self.hub}, [self.hub]
+        for room in reached:
+            reached += left.intersection(self.exits[room])
+            left.difference_update(self.exits[room])
+        return not left
+
     def scene(
         self, caption: str, tokens: Iterable[Token], *, vents: bool, routes: Iterable[tuple[str, ...]] = ()
     ) -> Scene:
