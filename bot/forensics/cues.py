@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from assets import read_text
-from bot.forensics.transcript import Line
+from bot.forensics.transcript import Line, fold
 
 _WORD = re.compile(r"[\w']+")
 
@@ -40,17 +40,13 @@ class Reading:
 
 
 def read_lines(lines: Iterable[Line], seats: Iterable[str]) -> list[Reading]:
-    names = {_fold(seat): seat for seat in seats}
+    names = {fold(seat): seat for seat in seats}
     longest_first = sorted(names, key=len, reverse=True)
     any_name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
     readings = []
     for line in lines:
-        folded = _fold(line.text)
+        folded = fold(line.text)
         named = frozenset(names[name] for name in any_name.findall(folded)) - {line.speaker}
         plain = any_name.sub("_", folded)
         readings.append(Reading(line, plain, tuple(_WORD.findall(plain)), named))
     return readings
-
-
-def _fold(text: str) -> str:
-    return text.casefold().replace("’", "'")

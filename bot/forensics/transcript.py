@@ -1,5 +1,6 @@
 """A chat as labellers see it. Nothing in it says which seats are models."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,11 @@ from games.core import Event, Refusal, clean_text
 
 MAX_MEGABYTES = 5
 MAX_SPEAKERS = 100
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of a name or phrase are compared."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
 def _name(given: str) -> str:
@@ -41,7 +47,7 @@ class Entry(BaseModel, frozen=True, coerce_numbers_to_str=True):
 
 class Line(Entry, frozen=True):
     text: str = Field(max_length=4000)
-    """Exactly as written: untrusted text."""
+    """One line of untrusted text."""
 
 
 class Vote(Entry, frozen=True):
@@ -92,11 +98,12 @@ class _Row(Entry, frozen=True):
 def read_transcript(path: Path) -> Transcript:
     """Read JSON Lines of {round, at, speaker, text}, where a vote has `vote` in place of `text`."""
     entries = []
+    spellings: dict[str, str] = {}
     # Not splitlines(), which also breaks at characters that a JSON string may hold.
     for number, row in enumerate(read_text_file(path, MAX_MEGABYTES).split("\n"), 1):
         if row.strip():
             try:
-                entries.append(_entry(row))
+                entries.append(_entry(row, spellings))
             except Refusal as cause:
                 raise Refusal(f"{path.name}, line {number}: {cause}") from None
     entries = [entry for entry in entries if isinstance(entry, Vote) or entry.text.strip()]
@@ -108,15 +115,19 @@ def read_transcript(path: Path) -> Transcript:
     return transcript
 
 
-def _entry(text: str) -> Line | Vote:
+def _entry(text: str, spellings: dict[str, str]) -> Line | Vote:
     try:
         row = _Row.model_validate_json(text)
     except ValidationError as error:
         raise Refusal(first_problem(error)) from None
+    speaker = spellings.setdefault(fold(row.speaker), row.speaker)
     if row.text is not None and row.vote is None:
-        return Line(round=row.round, at=row.at, speaker=row.speaker, text=row.text)
+        # Quotes end up on terminals, so control characters go. Other text is kept to the letter.
+        said = row.text if row.text.isprintable() else clean_text(row.text)
+        return Line(round=row.round, at=row.at, speaker=speaker, text=said)
     if row.vote is not None and not row.text:
-        return Vote(round=row.round, at=row.at, speaker=row.speaker, target=row.vote)
+        target = spellings.setdefault(fold(row.vote), row.vote)
+        return Vote(round=row.round, at=row.at, speaker=speaker, target=target)
     raise Refusal('it needs either "text" or "vote", and not both.')
 
 

@@ -58,11 +58,13 @@ def test_a_label_left_out_is_gone_and_changes_the_cache_key():
     assert labeller.id != Measured().id
 
 
-def test_one_long_line_is_too_little_evidence():
+@pytest.mark.parametrize(("lines", "severity"), [(1, "none"), (2, "low"), (8, "medium")])
+def test_a_tell_counts_for_less_on_few_lines(lines, severity):
     people = [entry for entry in table(2).entries if entry.speaker != BOT]
-    speech = script((3, 600, BOT, "Thanks, everyone. However, perhaps we should consider it all. " * 4))
-    report = Measured().report(Transcript((*people, *speech.entries)))
-    assert next(seat for seat in report.seats if seat.name == BOT).severity in ("none", "low")
+    essays = script(*[(4, 600 + 40 * line, BOT, "so anyway " * 20) for line in range(lines)])
+    only_length = Measured(without=frozenset(Label) - {Label.WORDY})
+    report = only_length.report(Transcript((*people, *essays.entries)))
+    assert next(seat for seat in report.seats if seat.name == BOT).severity == severity
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from bot.forensics.transcript import Line, Vote, from_events, read_transcript
 from games.bot_among_us.facts import Briefed, Eliminated, Said, Voted
 from games.core import Event, Refusal, Thought
 
-HELLO = '{"round": 1, "at": 2.5, "speaker": "Zoë", "text": "hi\u2028 🙂"}'
+HELLO = '{"round": 1, "at": 2.5, "speaker": "Zoë", "text": "hi\u2028 🙂\\u001b"}'
 VOTE = '{"round": 1, "at": 9, "speaker": "Bea", "vote": "Zoë"}'
 ENTRIES = (
-    Line(round=1, at=2.5, speaker="Zoë", text="hi\u2028 🙂"),
+    Line(round=1, at=2.5, speaker="Zoë", text="hi 🙂"),
     Vote(round=1, at=9, speaker="Bea", target="Zoë"),
 )
 
@@ -28,7 +28,7 @@ def read(tmp_path, content):
         f"{HELLO}\r{VOTE}\r",
         f"{HELLO}\n{VOTE}\n".encode("utf-8-sig"),
         f"{HELLO}\r\n{VOTE}\r\n".encode("utf-16"),
-        f'{HELLO}\n{{"round": "1", "at": "9", "speaker": " Bea ", "text": null, "vote": "Zoë", "ai": true}}',
+        f'{HELLO}\n{{"round": "1", "at": "9", "speaker": " Bea ", "text": null, "vote": "ZOË", "ai": true}}',
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
