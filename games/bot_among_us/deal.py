@@ -36,7 +36,7 @@ def tables(setup: Setup) -> list[tuple[int, int]]:
     if not fair:
         raise Refusal(
             f"With {fixed} models the AIs would win at once. They must be fewer than the people, "
-            "so ask for fewer models or wait for more people."
+            "so ask for fewer models or seats, or wait for more people."
         )
     if not (seated := [table for table in fair if sum(table) in SIZES]):
         raise Refusal(f"With {fixed} models the table would pass {SIZES[-1]} seats. Ask for fewer models.")

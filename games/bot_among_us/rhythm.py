@@ -7,6 +7,7 @@ adds one, so no amount of chat can take a model's calls past the plan.
 from collections import deque
 from math import inf
 from random import Random
+from statistics import median
 
 CHAT_TURNS = range(5, 9)
 VOTE_ASKS = 3
@@ -24,7 +25,7 @@ class Rhythm:
     def __init__(self, seed: str) -> None:
         self._seed = seed
         self._keys_a_second = Random(seed).uniform(4, 7)
-        self._latencies: deque[float] = deque([0], maxlen=5)
+        self._latencies: deque[float] = deque(maxlen=5)
 
     def plan(self, phase: str, now: float, seconds: float) -> None:
         rng = self._rng = Random(f"{self._seed}:{phase}")
@@ -32,7 +33,7 @@ class Rhythm:
         later = rng.choice(CHAT_TURNS) - 1
         stride = (seconds - 2 * LEAST_ROOM - first) / later
         self._turns = deque([now + first, *(now + first + stride * (i + rng.random()) for i in range(later))])
-        self._vote_at = now + seconds * rng.uniform(0.3, 0.7)
+        self._vote_at = now + seconds * rng.uniform(0.25, 0.65)
         self._vote_asks = 0
         self._patience = rng.uniform(8, 20)
         self._rested_at = now + rng.uniform(3.5, 6)
@@ -68,8 +69,8 @@ class Rhythm:
     def vote_turn_at(self, now: float, deadline: float) -> float:
         if self._vote_asks == VOTE_ASKS or now + 1 > deadline:
             return inf
-        # Room for a reply that is already under way, the vote, and one more try.
-        return max(min(self._vote_at, deadline - 3 * self._room()), now)
+        # Room for a reply that is already under way, and for every ask to be a slow one.
+        return max(min(self._vote_at, deadline - (VOTE_ASKS + 2) * self._room()), now)
 
     def take_chat_turn(self, now: float) -> None:
         self._used_to = self._turns.popleft()
@@ -95,5 +96,4 @@ class Rhythm:
         return self._woken_at + self._rng.uniform(2, 6)
 
     def _room(self) -> float:
-        usual = sorted(self._latencies)[len(self._latencies) // 2]
-        return max(LEAST_ROOM, 2 * usual)
+        return max(LEAST_ROOM, 2 * median(self._latencies or [0]))

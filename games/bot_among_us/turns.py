@@ -7,7 +7,7 @@ from typing import Protocol
 from games.bot_among_us.ballot import Ballot
 from games.bot_among_us.chat import Chat, mentions
 from games.bot_among_us.moves import SendMessage, Vote
-from games.bot_among_us.rhythm import Rhythm
+from games.bot_among_us.rhythm import LEAST_ROOM, Rhythm
 from games.core import Decision, Move
 
 
@@ -103,7 +103,8 @@ class Turns:
         table, seat = self._table, self._seat
         decision = table.standing(seat)
         left = f"{table.deadline - table.now:.0f} seconds left."
-        if self._vote_turn_at() <= table.now:
+        # A vote that is nearly due goes first, so that a slow line can't crowd it out.
+        if self._vote_turn_at() <= table.now + LEAST_ROOM:
             self._rhythm.take_vote_turn(table.now)
             offers = tuple(offer for offer in decision.offers if offer.move is Vote)
             decision = replace(decision, prompt=f"{decision.prompt} {left} Vote now.", offers=offers)
