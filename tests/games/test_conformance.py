@@ -42,6 +42,8 @@ def tables(game):
     for size in (None, *game.sizes):
         room = game.room_for_people(size)
         for people in sorted({0, min(1, room), min(3, room)}):
+            if game.blind and size and 1 < people <= size / 2:
+                continue  # Refused: models would fill half the table, and win at once.
             yield pytest.param(game, size, people, id=f"{game.key}-{size or 'default'}-seats-{people}-people")
 
 
