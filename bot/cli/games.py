@@ -1,0 +1,86 @@
+"""`bluffhouse games`: the games played."""
+
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from bot.arena import boards, lineup, records
+from bot.arena.arena import Arena
+from bot.cli import session
+from bot.cli.screen import Screen, print_json
+from bot.cli.session import OPERATOR, JsonFlag, MatchArgument, SeasonOption
+from bot.cli.story import Story, introduce
+from storage.database import Tx
+from storage.matches import MatchRecord, Search, Status
+
+app = session.new_app("List and look up the games played.")
+_STYLES = {Status.COMPLETED: "green", Status.FAILED: "red", Status.VOID: "dim"}
+
+
+@app.command("list")
+def list_games(
+    limit: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**9, help="The most to list: 20, or with --json, all."),
+    ] = None,
+    status: Annotated[Status | None, typer.Option(help="Only games in this state.")] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Only this game.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="ID", help="Only games that it played in.")] = None,
+    season: SeasonOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List games, newest first."""
+
+    async def work(arena: Arena) -> list[MatchRecord]:
+        def wanted(tx: Tx) -> Search:
+            return Search(
+                statuses=(status,) if status else (),
+                game=game and arena.game(game).key,
+                competitor=model and lineup.look_up(tx, model).id,
+                season=season and boards.season_named(tx, season),
+                limit=limit or (-1 if as_json else 20),
+            )
+
+        return await records.search(arena, OPERATOR, await arena.db.read(wanted))
+
+    found = session.run(work)
+    if as_json:
+        print_json([records.listing(record) for record in found])
+    elif found:
+        Screen().table(["Id", "Game", "Started", "Status", "Winner", "Rated"], map(_row, found))
+    elif status or game or model or season:
+        Screen().say("No game fits those filters.")
+    else:
+        Screen().say("No games yet. Start one with: bluffhouse play spyfall")
+
+
+@app.command()
+def show(match_id: MatchArgument, as_json: JsonFlag = False) -> None:
+    """Show how a game ended, or why it failed."""
+
+    async def work(arena: Arena) -> None:
+        record = await arena.db.read(lambda tx: records.find(tx, OPERATOR, match_id))
+        result = await records.result(arena, OPERATOR, record.id) if record.status.over else None
+        if as_json:
+            document = records.document(result, ()) if result else records.listing(record)
+            print_json({key: value for key, value in document.items() if key != "events"})
+            return
+        screen = Screen()
+        introduce(screen, arena.game(record.game), record)
+        screen.say(f"{record.status.title()}. Started {_started(record)}, in season {record.season}.")
+        if result:
+            screen.say(record.summary or "", "bold")
+            Story(screen, result.record).close(result)
+
+    session.run(work)
+
+
+def _started(record: MatchRecord) -> str:
+    return f"{record.started_at.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _row(record: MatchRecord) -> list[str | Text]:
+    status = Text(record.status, _STYLES.get(record.status, "yellow"))
+    rated = "yes" if record.rated else "no" if record.status.over else ""
+    return [record.id, record.game, _started(record), status, record.winner or "", rated]

@@ -1,0 +1,33 @@
+"""`bluffhouse rules`: a game's rules and options."""
+
+import json
+
+from rich.markdown import Markdown
+
+from bot.arena.arena import Arena
+from bot.cli import session
+from bot.cli.screen import WIDEST, Screen
+from bot.cli.session import GameArgument
+from games.core import Game
+
+app = session.new_app()
+
+
+@app.command()
+def rules(game: GameArgument) -> None:
+    """Show a game's rules, and the options that `play --option` takes."""
+
+    async def work(arena: Arena) -> Game:
+        return arena.game(game)
+
+    found, screen = session.run(work), Screen()
+    screen.print(Markdown(found.rules), width=min(screen.width, WIDEST))
+    if options := found.options.model_fields:
+        screen.heading("Options, for play --option NAME=VALUE")
+        screen.table(
+            ["Name", "Default", "Meaning"],
+            (
+                [name, "" if field.default is None else json.dumps(field.default), field.description or ""]
+                for name, field in options.items()
+            ),
+        )
