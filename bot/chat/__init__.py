@@ -1,0 +1,1 @@
+"""Bluffhouse in Discord: one small cog a feature, with no rule of any game."""

@@ -1,0 +1,77 @@
+"""The bot itself, and the list of its features."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from importlib import import_module
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.arena.arena import Arena
+from bot.chat.answers import Interaction, explain
+from bot.chat.checkup import invite_link, signing_in
+
+log = logging.getLogger(__name__)
+
+FEATURES = ("replay",)
+"""Modules of this package. Each has `async def setup(bot)`, which adds its cog and its controls."""
+
+# The bot never joins a voice channel, so the libraries for that are not missed.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Tree(app_commands.CommandTree["Bluffhouse"]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        await explain(interaction, error)
+
+
+class Bluffhouse(commands.AutoShardedBot):
+    def __init__(self, arena: Arena) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+        )
+        self.arena = arena
+        self._work: set[asyncio.Task[None]] = set()
+
+    async def setup_hook(self) -> None:
+        for feature in FEATURES:
+            # Not load_extension, which would run a module again that another has imported.
+            await import_module(f"bot.chat.{feature}").setup(self)
+        await self.tree.sync()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run something in the background until it ends or the bot closes. A failure is logged."""
+        task = asyncio.create_task(work)
+        self._work.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    async def close(self) -> None:
+        for task in self._work:
+            task.cancel()
+        await asyncio.gather(*self._work, return_exceptions=True)
+        await super().close()
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._work.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed.", exc_info=error)
+
+
+async def serve(arena: Arena, token: str) -> None:
+    """Run until cancelled. Lobbies and matches are left as they stand, for the next start to take up."""
+    async with Bluffhouse(arena) as bot:
+        with signing_in():
+            await bot.login(token)
+        log.info("Signed in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
+        await bot.connect()
