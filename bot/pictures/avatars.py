@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image
 
-from bot.pictures.canvas import Canvas
+from bot.pictures.canvas import Canvas, circle
 from bot.pictures.costumes import EYES, FACE, HATS, MASKS, MOUTHS
 from bot.pictures.lettering import spoken
 from bot.pictures.picture import Picture
@@ -152,11 +152,10 @@ def house_avatar() -> Picture:
     return canvas.picture("avatar-house", "The house: a gold spade wearing a dark mask.")
 
 
-def _round(name: str, size: int) -> Image.Image:
-    image, hole = _portrait(_look(name)).copy(), Canvas(Image.new("L", (SIZE, SIZE)))
-    hole.disc((SIZE / 2, SIZE / 2), SIZE / 2 - 0.5, "white")
-    image.putalpha(hole.image)
-    return image.resize((size, size), Image.Resampling.LANCZOS)
+def _round(name: str, radius: int) -> Image.Image:
+    image = _portrait(_look(name)).resize((2 * radius, 2 * radius), Image.Resampling.LANCZOS)
+    image.putalpha(circle(radius))
+    return image
 
 
 @lru_cache(maxsize=512)
@@ -164,7 +163,7 @@ def piece(seat: str, state: str, size: int) -> Image.Image:
     """A token with a ring, and a mark for a body or the side that hides. Shared, so never draw on it."""
     canvas, middle = Canvas(Image.new("RGBA", (size + 8, size + 8))), (size / 2 + 4, size / 2 + 4)
     canvas.disc(middle, size / 2, RINGS[state])
-    face = _round(seat, size - (2 if state == "alive" else 6))
+    face = _round(seat, size // 2 - (1 if state == "alive" else 3))
     inset = (canvas.image.width - face.width) // 2
     canvas.image.alpha_composite(face, (inset, inset))
     if state == "body":

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from io import BytesIO
+from itertools import product
 from typing import Literal, Self
 
 from PIL import Image, ImageDraw
@@ -16,6 +18,13 @@ from bot.pictures.style import INK, IVORY, ROSE, SMALL, WIDTH
 Box = tuple[float, float, float, float]
 FINE = 3
 """Each shape is drawn this many times too large on a stencil of its own, then shrunk."""
+
+
+@cache
+def circle(radius: int) -> Image.Image:
+    large = Image.new("L", (2 * radius * FINE,) * 2)
+    ImageDraw.Draw(large).ellipse((0, 0, large.width - 1, large.height - 1), fill=255)
+    return large.reduce(FINE)
 
 
 class Canvas:
@@ -42,23 +51,26 @@ class Canvas:
             pen.polygon(fine, fill=255)
 
     def line(self, points: Sequence[Point], colour: str, thickness: float) -> None:
-        with self._stencil(points, thickness, colour) as (pen, fine):
+        with self._stencil(points, thickness / 2 + 1, colour) as (pen, fine):
             pen.line(fine, fill=255, width=round(thickness * FINE))
-            for point in fine:
+            for point in dict.fromkeys(fine):
                 pen.circle(point, (thickness * FINE - 1) / 2, fill=255)
 
     def disc(self, centre: Point, radius: float, colour: str) -> None:
         with self._stencil([centre], radius, colour) as (pen, fine):
             pen.circle(fine[0], radius * FINE, fill=255)
 
-    def card(self, box: Box, colour: str, radius: float = 14, edge: str | None = None) -> None:
-        left, top, right, bottom = box
+    def card(self, box: Box, colour: str, radius: int = 14, edge: str | None = None) -> None:
+        left, top, right, bottom = map(round, box)
         if edge:
             self.card(box, edge, radius)
             self.card((left + 2, top + 2, right - 2, bottom - 2), colour, radius - 2)
             return
-        with self._stencil([(left, top), (right, bottom)], 0, colour) as (pen, fine):
-            pen.rounded_rectangle(fine, radius * FINE, fill=255)
+        # Only the corners need smoothing.
+        for x, y in product((left + radius, right - radius), (top + radius, bottom - radius)):
+            self.image.paste(colour, (x - radius, y - radius), circle(radius))
+        self.image.paste(colour, (left + radius, top, right - radius, bottom))
+        self.image.paste(colour, (left, top + radius, right, bottom - radius))
 
     def emblem(self, shape: str, centre: Point, size: float, colour: str) -> None:
         self.polygon(placed(outline(shape), centre, size / 20), colour)
@@ -94,5 +106,5 @@ class Canvas:
 
     def picture(self, name: str, alt: str) -> Picture:
         file = BytesIO()
-        self.image.save(file, "PNG", compress_level=2)
+        self.image.save(file, "PNG", compress_level=1)
         return Picture(f"{name}.png", file.getvalue(), alt)

@@ -68,7 +68,10 @@ def _way(rooms: Mapping[str, Box], path: tuple[str, str], taken: Sequence[Point]
     start, end = map(centre, ends)
     middle, length = between(start, end), math.dist(start, end) or 1
     across = (start[1] - end[1]) / length, (end[0] - start[0]) / length
-    others = [box for name, box in rooms.items() if name not in path]
+    reach = (length + WIDEST_ROOM) / 2
+    others = [
+        box for name, box in rooms.items() if name not in path and math.dist(centre(box), middle) < reach
+    ]
     near = [point for point in taken if math.dist(point, middle) < length / 2]
 
     def bent(bend: int) -> list[Point]:
@@ -82,7 +85,12 @@ def _way(rooms: Mapping[str, Box], path: tuple[str, str], taken: Sequence[Point]
             for point in way[::3]
         )
 
-    return bent(0) if not clashes(bent(0)) else min(map(bent, BENDS), key=clashes)
+    clear = next((way for way in map(bent, BENDS) if not clashes(way)), None)
+    return clear or min(map(bent, BENDS), key=clashes)
+
+
+def _coarse(way: list[Point]) -> list[Point]:
+    return [*way[::8], way[-1]]
 
 
 @lru_cache(maxsize=8)
@@ -92,11 +100,11 @@ def deck(places: tuple[Place, ...], paths: Paths, secret_paths: Paths, height: i
     corridors |= {(end, start): way[::-1] for (start, end), way in corridors.items()}
     hull = mix(INK, FELT, 0.45)
     for path in paths:
-        canvas.line([*corridors[path][::4], corridors[path][-1]], hull, 44)
+        canvas.line(_coarse(corridors[path]), hull, 44)
     for left, top, right, bottom in rooms.values():
         canvas.card((left - 10, top - 10, right + 10, bottom + 10), hull, 24)
     for path in paths:
-        canvas.line(corridors[path], CORRIDOR, 12)
+        canvas.line(_coarse(corridors[path]), CORRIDOR, 12)
     taken = [point for path in paths for point in corridors[path][::3]]
     for path in secret_paths:
         draw_vent(canvas, _way(rooms, path, taken))

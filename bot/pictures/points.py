@@ -58,8 +58,10 @@ def points_chart(title: str, teams: Sequence[Team], subtitle: str = "Points so f
     standings = []
     for index, (name, totals) in enumerate(lines):
         colour, emblem, trace, end = COLOURS[index], EMBLEMS[index], traces[index], ends[index]
-        canvas.line([trace[-1], (LINE_END + 32, end)], colour, 1)
-        canvas.emblem(emblem, (LINE_END + 46, end), 22, colour)
+        # From a line that stops early, a pointer to the margin would read as more games.
+        if trace[-1][0] > LINE_END - 20:
+            canvas.line([trace[-1], (LINE_END + 32, end)], colour, 1)
+            canvas.emblem(emblem, (LINE_END + 46, end), 22, colour)
         midway = trace[int(len(trace) * (0.4 + 0.045 * index))]
         canvas.disc(midway, 11, INK)
         canvas.emblem(emblem, midway, 17, colour)

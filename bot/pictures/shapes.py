@@ -10,9 +10,13 @@ def between(start: Point, end: Point, share: float = 0.5) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def curve(start: Point, pull: Point, end: Point, steps: int = 10) -> list[Point]:
+def curve(start: Point, pull: Point, end: Point, steps: int = 7) -> list[Point]:
     shares = (step / steps for step in range(steps + 1))
-    return [between(between(start, pull, t), between(pull, end, t), t) for t in shares]
+    weights = (((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in shares)
+    return [
+        (a * start[0] + b * pull[0] + c * end[0], a * start[1] + b * pull[1] + c * end[1])
+        for a, b, c in weights
+    ]
 
 
 @cache

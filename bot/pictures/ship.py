@@ -18,7 +18,7 @@ from bot.pictures.sheet import LEFT, RIGHT
 from bot.pictures.style import BODY, FELT, GOLD, INK, MIST, SMALL, WIDTH, mix
 from games.core import Refusal, Scene, Token
 
-MOST_SCENES = 120
+MOST_SCENES = 100
 STATES = {"you": "you", "alive": "", "hostile": "impostor", "body": "body"}
 ROSTER_TOP, ROSTER_ROW, ROSTER_COLUMNS = AREA[3] + 16, 54, 4
 
