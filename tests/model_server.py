@@ -9,6 +9,7 @@ import asyncio
 import inspect
 import json
 from collections import deque
+from dataclasses import dataclass
 from random import Random
 
 from aiohttp import web
@@ -84,6 +85,25 @@ def completion(body, answer, finish_reason=None):
         "choices": [{"index": 0, "message": {"role": "assistant", **message}, "finish_reason": reason}],
         "usage": {"prompt_tokens": len(user_text(body)) // 4 + 200, "completion_tokens": 30},
     }
+
+
+@dataclass
+class Stream:
+    """A fault: a reply sent in pieces, which may break off after them."""
+
+    pieces: list[bytes]
+    gap: float = 0.01
+    broken: bool = False
+
+    async def send(self, request):
+        response = web.StreamResponse(headers={"Content-Type": "application/json"})
+        await response.prepare(request)
+        for piece in self.pieces:
+            await response.write(piece)
+            await asyncio.sleep(self.gap)
+        if self.broken:
+            request.transport.close()
+        return response
 
 
 class ModelServer:
@@ -165,6 +185,8 @@ class ModelServer:
             answer = await answer if inspect.isawaitable(answer) else answer
         finally:
             self.in_flight -= 1
+        if isinstance(answer, Stream):
+            return await answer.send(request)
         if isinstance(answer, web.Response):
             # A response can be sent only once, and a script may repeat one.
             return web.Response(status=answer.status, body=answer.body, headers=answer.headers)

@@ -23,6 +23,8 @@ class _Pricing(BaseModel):
     prompt: Lenient[Dollars] = None
     completion: Lenient[Dollars] = None
     input_cache_read: Lenient[Dollars] = None
+    overrides: Lenient[list["_Pricing"]] = None
+    min_prompt_tokens: Lenient[int] = None
     # Together's are for a million, and zero where it charges some other way.
     input: Lenient[Dollars] = None
     output: Lenient[Dollars] = None
@@ -30,7 +32,13 @@ class _Pricing(BaseModel):
     def price(self) -> Price | None:
         if self.prompt is not None and self.completion is not None:
             cached = None if self.input_cache_read is None else _a_million(self.input_cache_read)
-            return Price(input=_a_million(self.prompt), output=_a_million(self.completion), cached=cached)
+            # Caps must hold at the dearest hour. The rates for very long prompts are beyond any game.
+            rates = [self, *(each for each in self.overrides or () if not each.min_prompt_tokens)]
+            return Price(
+                input=_a_million(max(each.prompt or 0 for each in rates)),
+                output=_a_million(max(each.completion or 0 for each in rates)),
+                cached=cached,
+            )
         return Price(input=self.input, output=self.output) if self.input and self.output else None
 
 

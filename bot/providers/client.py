@@ -6,7 +6,7 @@ import random
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from bot.providers.catalogue import Listing, read_catalogue
 from bot.providers.gate import Gate
 from bot.providers.meter import Meter
-from bot.providers.provider import BUILT_IN, Provider, ProviderDown
+from bot.providers.provider import BUILT_IN, OutOfCredit, Provider, ProviderDown
 from bot.providers.reply import Completion, ToolCall
 from bot.providers.request import Json, Request, chat_body, tool_body
 from bot.providers.spec import ModelSpec
@@ -24,6 +24,8 @@ from storage.calls import Call
 
 if TYPE_CHECKING:
     from bot.providers.wire import Wire
+
+__all__ = ["OutOfCredit", "ProviderDown", "Providers"]
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,12 @@ class Providers:
         for name, provider in providers.items():
             if provider.rpm:
                 self.limit_rate(name, provider.rpm)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     def named(self, name: str) -> Provider:
         if provider := self.providers.get(name):

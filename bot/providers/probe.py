@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from bot.providers.catalogue import Listing
 from bot.providers.client import Providers
 from bot.providers.meter import Meter
-from bot.providers.provider import NoSuchModel, OutOfCredit, Provider, ProviderDown
+from bot.providers.provider import NoSuchModel, Provider
 from bot.providers.reply import ToolCall
 from bot.providers.request import Json, Request, Tool
 from bot.providers.spec import PLAIN_LIMIT, REASONING_LIMIT, Effort, ModelSpec, Price, Style
@@ -64,10 +64,8 @@ async def probe(
     trial = _Trial(providers, meter, seconds, chosen)
     try:
         return await trial.run(_first_guess(provider, listing, chosen))
-    except OutOfCredit:
-        raise
     except Refusal as refusal:
-        if isinstance(refusal, ProviderDown) and not listings and not provider.url.endswith("/v1"):
+        if not listings and not provider.url.endswith("/v1"):
             await providers.check(provider.name)
         unlisted = listings and listing not in listings
         if unlisted and (isinstance(refusal, NoSuchModel) or trial.last is Trouble.REJECTED):

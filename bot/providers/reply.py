@@ -17,7 +17,7 @@ from storage.calls import Call
 _WORDS = r"(?:think|thinking|thought|reasoning|reflection|scratchpad)"
 _REASONING_TAG = re.compile(
     rf"(?P<close></(?:\w+:)?{_WORDS}\s*>|\[/think\]|◁/think▷|<\|channel\|>final<\|message\|>|<channel\|>)"
-    rf"|<(?:\w+:)?{_WORDS}(?:\s[^<>]{{0,80}})?(?:>|$)|\[think\]|◁think▷|<\|channel\|?>(?:analysis|thought)",
+    rf"|<(?:\w+:)?{_WORDS}\b(?:[^<>]{{0,80}}>)?|\[think\]|◁think▷|<\|channel\|?>(?:analysis|thought)",
     re.IGNORECASE,
 )
 
@@ -107,7 +107,7 @@ class Completion(BaseModel):
         choice = self.choices[0] if self.choices else _Choice()
         if error := self.error or choice.error:
             code = error.get("code") if isinstance(error, dict) else None
-            return diagnose(code if isinstance(code, int) and code >= 400 else 502, str(error))
+            return diagnose(code if isinstance(code, int) and code >= 400 else 502, error)
         if choice.finish_reason == "content_filter":
             return Failure(Trouble.MODERATED)
         if choice.message is None or choice.finish_reason == "error":
@@ -175,7 +175,7 @@ class Completion(BaseModel):
 
 
 def without_reasoning(text: str) -> str:
-    """The text outside reasoning tags. An unclosed tag runs to the end, and an unopened one from the start."""
+    """The text outside reasoning tags. An unclosed tag runs to the end, an unopened one from the start."""
     kept: list[str] = []
     depth = start = 0
     for tag in _REASONING_TAG.finditer(text):

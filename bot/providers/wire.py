@@ -42,9 +42,11 @@ class Wire:
                 answer = await self._client.post(path, cast_to=bytes, content=body)
         except openai.APIStatusError as error:
             wait = _retry_after(error.response.headers.get("retry-after", ""))
-            return diagnose(error.status_code, str(error.body), wait)
-        except (openai.APIConnectionError, aiohttp.ClientError):
-            return Failure(Trouble.UNREACHABLE)
+            return diagnose(error.status_code, error.body, wait)
+        except (openai.APIConnectionError, aiohttp.ClientError) as error:
+            # An answer that broke off was generated, and so will be billed: it counts as an unreadable one.
+            broke_off = error.__cause__ and isinstance(error.__cause__.__cause__, aiohttp.ClientPayloadError)
+            return b"" if broke_off else Failure(Trouble.UNREACHABLE)
         return Failure(Trouble.GARBLED) if answer.lstrip().startswith(b"<") else answer
 
     async def close(self) -> None:
