@@ -1,4 +1,4 @@
-"""How Spyfall's house players fare against each other: `python -m benchmarks.spyfall_house [GAMES] [SEATS]`."""
+"""Spyfall's house players against each other: `python -m benchmarks.spyfall_house [GAMES] [SEATS]`."""
 
 import sys
 from collections import Counter

@@ -63,7 +63,7 @@ class Spyfall(Game):
 
     def forecast(self, setup: Setup) -> Forecast:
         rounds = SpyfallOptions.read(setup.options).rounds
-        # Each round takes a ballot from every seat, and a line from two. A prompt holds half the talk on average.
+        # A round takes a ballot from every seat and a line from two. The mean prompt holds half the talk.
         return Forecast(
             calls_a_seat=rounds + -(-2 * rounds // _size(setup)),
             characters_a_call=len(self.instructions) + 1500 + 200 * rounds,

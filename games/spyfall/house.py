@@ -31,6 +31,8 @@ _SAFE_BLUFF = 0.6
 """A careful spy stays vague unless its best line is this likely to fit."""
 _TOO_TELLING = 0.45
 """A careful non-spy stays vague when a hint would make the spy this sure."""
+_SURE_WITHOUT_A_SLIP = 0.85
+"""Accusing by elimination takes more, or a person whose words match nothing would be the usual suspect."""
 _SHORTLIST = 6
 """A careful asker picks among this many of the best topics, so that its games differ."""
 
@@ -92,19 +94,19 @@ class House:
         return self.notes.locations_for(None if self.notes.card.location else self.notes.card.seat)
 
     def _ask(self, targets: tuple[str, ...]) -> Choice:
-        location, odds, careful = self.notes.card.location, self._odds(), self._careful()
-        topics = [topic for topic in self.lore.topics.values() if self._unsaid(topic.questions)]
-        topics = [topic for topic in topics if topic not in self.raised] or topics
-        if careful:
-            topics = sorted(topics, key=lambda topic: -_worth_asking(topic, location, odds))[:_SHORTLIST]
-        question = self.rng.choice(self._unsaid(self.rng.choice(topics).questions))
-
-        # Everyone favours seats that have said little: it is fair to people, and hides the spy among the rest.
+        location, careful = self.notes.card.location, self._careful()
+        # Everyone favours seats that have said little, so people get their turns and the spy blends in.
         suspects = self.notes.suspects() if location and careful else dict.fromkeys(targets, 1.0)
         target = max(
             self.rng.sample(targets, len(targets)),
             key=lambda name: suspects[name] / (1 + self.notes.answers[name]),
         )
+        topics = [topic for topic in self.lore.topics.values() if self._unsaid(topic.questions)]
+        topics = [topic for topic in topics if topic not in self.raised] or topics
+        if careful:
+            odds = self.notes.locations_for(target) if location else self._odds()
+            topics = sorted(topics, key=lambda topic: -_worth_asking(topic, location, odds))[:_SHORTLIST]
+        question = self.rng.choice(self._unsaid(self.rng.choice(topics).questions))
         if not location:
             thought = f"A safe question, and {target}'s answer should narrow it down."
         elif self.notes.slips[target]:
@@ -120,6 +122,8 @@ class House:
         traits = [trait for trait in topic.traits.values() if self._unsaid(trait.lines)]
         if location:
             traits = [trait for trait in traits if location in trait.places]
+            # Asked "is it cold?" where it is, talk about the cold.
+            traits = [trait for trait in traits if trait.places == self.question.if_yes] or traits
         if not traits:
             return self._say(topic.vague, "There's nothing useful that I can say to that.")
         return self._hint(topic, traits, location, odds) if location else self._bluff(topic, traits, odds)
@@ -164,7 +168,7 @@ class House:
         suspects = self.notes.suspects()
         suspect = max(suspects, key=suspects.__getitem__)
         chance = suspects[suspect]
-        if chance >= self.skill.accuses_at:
+        if chance >= (self.skill.accuses_at if self.notes.slips[suspect] else _SURE_WITHOUT_A_SLIP):
             why = "said something that doesn't fit" if self.notes.slips[suspect] else "has proved the least"
             return Choice(Accuse(target=suspect), f"{suspect} {why}. I'm {chance:.0%} sure.")
         if self.round == self.notes.card.rounds:
@@ -193,7 +197,10 @@ class House:
 
 
 def _worth_asking(topic: Topic, location: str | None, odds: dict[str, float]) -> float:
-    """The spy wants an answer that it can't predict. Others want one that it could miss, but learns little from."""
-    traits = [trait for trait in topic.traits.values() if location is None or location in trait.places]
-    likeliest = max(chance_of(trait.places, odds) for trait in traits)
-    return -abs(likeliest - 0.65) if location else -likeliest
+    """The spy wants an answer that it can't predict. Others want to set a trap that gives little away."""
+    chances = {trait.places: chance_of(trait.places, odds) for trait in topic.traits.values()}
+    bluff = max(chances, key=chances.__getitem__)
+    if location is None:
+        return -chances[bluff]
+    discretion = max(chance for places, chance in chances.items() if location in places)
+    return discretion + (location not in bluff)

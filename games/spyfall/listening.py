@@ -70,11 +70,11 @@ class Listener:
         # Models like to remark on the last answer before they get to their question.
         words = words_of(" ".join(re.findall(r"[^.!?]*\?", text)) or text)
         phrases = dict.fromkeys(phrase for _, phrase in phrases_in(words))
-        if self._names & phrases.keys():
-            return Question(self.lore.topics["whereabouts"], things=self._places_with(phrases))
-        things = self._places_with(phrases)
         topic = max(self.lore.topics.values(), key=lambda topic: _relevance(topic, phrases))
         if not _relevance(topic, phrases):
+            things = self._places_with(phrases)
+            if self._names & phrases.keys():
+                return Question(self.lore.topics["whereabouts"], things)
             return Question(None, things, things)
         claimed = [trait.places for trait in topic.traits.values() if trait.words & phrases.keys()]
         closed = len(claimed) == 1 and not (_OPEN | _NEGATIONS).intersection(words)

@@ -22,7 +22,7 @@ def words_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    """Enough of a word that "waves" meets "wave" and "smelled" meets "smell", but "plan" never meets "plane"."""
+    """Enough of a word that "smelled" meets "smells", but "plan" never meets "plane"."""
     word = re.sub(r"(?<=\w{3})ies$", "y", word)
     word = re.sub(r"(?<=\w{2}[^s])s$", "", word)
     return re.sub(r"(?<=\w{5})e$|(?<=\w{4})(ing|ed)$", "", word)

@@ -10,6 +10,8 @@ _EVASION = 1.5
 """How much likelier the spy is than anyone else to dodge a question."""
 _ACCUSED = 1.3
 """How much each accuser adds to a seat's odds of being the spy."""
+_BAD_BLUFF = 0.5
+"""How often the spy says something that doesn't fit."""
 _LUCKY_BLUFF = 0.25
 """The least chance of fitting that a spy is credited with: it may know more than we think."""
 
@@ -68,6 +70,4 @@ class Notebook:
         if fits := [chance_of(clue.places, odds) for clue in reply.clues if location in clue.places]:
             return max(_LUCKY_BLUFF, min(fits))
         self.slips[speaker] += 1
-        # A lone stray keyword is never proof, so free text counts against a speaker less than it tells a spy.
-        doubt = min(clue.doubt for clue in reply.clues)
-        return max(1.0, 0.5 / doubt)
+        return _BAD_BLUFF / min(clue.doubt for clue in reply.clues)

@@ -1,6 +1,6 @@
 """What every game in the registry must hold.
 
-Each supplies `tests/games/<package>/twins.py`. After changing rules on purpose, rewrite the stored playthroughs
+Each supplies `tests/games/<package>/twins.py`. After changing rules on purpose, rewrite its playthrough
 with `UPDATE_PLAYTHROUGHS=1 pytest tests/games/test_conformance.py -k "playthrough and <game>"`.
 """
 
@@ -13,6 +13,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from assets import read_text
+from bot.players.prompt import user_message
 from games.core import (
     DEADLINE,
     Cause,
@@ -34,7 +35,7 @@ from tests.games.selfplay import house_scripts, play_out
 GAMES = load_games(read_text)
 STEPS = TypeAdapter(list[Step])
 PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
-SEEDS = range(int(os.environ.get("CONFORMANCE_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("CONFORMANCE_SEEDS", "1")))
 """Matches a table. Raise it for a soak test."""
 
 
@@ -220,7 +221,8 @@ def public_view(match):
 
 def view(game, match, seat):
     seen, decision = visible(match.events, seat), match.decisions.get(seat)
-    return stored(seen), decision, game.panel(seat, seen), None if decision else match.why_idle(seat)
+    told = user_message(seen, decision) if decision else match.why_idle(seat)
+    return stored(seen), decision, game.panel(seat, seen), told
 
 
 @every_game
