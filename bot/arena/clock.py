@@ -45,6 +45,9 @@ class RealClock:
     def now(self) -> float:
         return self._loop.time() - self._origin if self._paused_at is None else self._paused_at
 
+    def skip_to(self, moment: float) -> None:
+        self._origin -= max(0, moment - self.now())
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         self._paused_at = self.now()

@@ -123,6 +123,12 @@ class LiveMatch:
         await self._journal.commit()
         return move
 
+    def hurry(self) -> None:
+        """Skip to the next timer, for a lone person who won't wait. Nobody's turn is cut short."""
+        if isinstance(self._clock, RealClock) and self._match.timers and not self._match.due():
+            self._clock.skip_to(self._match.next_timer()[1])
+            self._bell.ring()
+
     async def leave(self, seat: str) -> None:
         """Hand a person's seat to a house player. They lose, unless they were already out."""
         self._refuse_if_over()
