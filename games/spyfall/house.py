@@ -33,6 +33,8 @@ _TOO_TELLING = 0.45
 """A careful non-spy stays vague when a hint would make the spy this sure."""
 _SURE_WITHOUT_A_SLIP = 0.85
 """Accusing by elimination takes more, or a person whose words match nothing would be the usual suspect."""
+_SURE_IN_COMPANY = 0.35
+"""Joining two accusers takes less: they may have caught what this seat missed."""
 _SHORTLIST = 6
 """A careful asker picks among this many of the best topics, so that its games differ."""
 
@@ -171,6 +173,8 @@ class House:
         if chance >= (self.skill.accuses_at if self.notes.slips[suspect] else _SURE_WITHOUT_A_SLIP):
             why = "said something that doesn't fit" if self.notes.slips[suspect] else "has proved the least"
             return Choice(Accuse(target=suspect), f"{suspect} {why}. I'm {chance:.0%} sure.")
+        if chance >= _SURE_IN_COMPANY and self.notes.accusers(suspect) >= 2:
+            return Choice(Accuse(target=suspect), f"Others doubt {suspect} too, so I'll join them.")
         if self.round == self.notes.card.rounds:
             return Choice(Accuse(target=suspect), f"Last chance, and {suspect} is my best bet.")
         if self.notes.slips[suspect]:

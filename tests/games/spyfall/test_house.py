@@ -82,3 +82,14 @@ def test_a_non_spy_accuses_only_for_an_answer_that_does_not_fit(game, answer, mo
     match = table(game)
     talk(match, "Dex", "whats the worst part", answer)
     assert choice_of(game, match, "Bea").move == move
+
+
+@pytest.mark.parametrize(
+    ("accusers", "move"), [(["Arlo"], Abstain()), (["Arlo", "Cleo"], Accuse(target="Dex"))]
+)
+def test_a_non_spy_joins_two_accusers_but_not_one(game, accusers, move):
+    match = table(game)
+    talk(match, "Dex")
+    vote(match, **dict.fromkeys(accusers, "Dex"))
+    talk(match, "Cleo")
+    assert choice_of(game, match, "Bea").move == move
