@@ -83,7 +83,7 @@ def completion(body, answer, finish_reason=None):
     return {
         "model": body["model"],
         "choices": [{"index": 0, "message": {"role": "assistant", **message}, "finish_reason": reason}],
-        "usage": {"prompt_tokens": len(user_text(body)) // 4 + 200, "completion_tokens": 30},
+        "usage": {"prompt_tokens": len(json.dumps(body)) // 4, "completion_tokens": 30},
     }
 
 

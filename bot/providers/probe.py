@@ -20,12 +20,14 @@ from games.core import Refusal
 _NAME = re.compile(r"([\w-]{1,50}):([!-~]{1,200})", re.ASCII)
 _TARGETS = ["Teal", "Amber"]
 _TEXT = {"type": "string", "maxLength": 200}
+_FILLER = " This is a test to see that all of the text gets to you." * 17
+"""Ends the system message and one tool's description. No word is less than a token, so a loss shows."""
 _TRIAL = Request(
-    system="You are playing a party game. Call exactly one tool, with values from the last line.",
+    system="You are playing a party game. Call exactly one tool, with values from the last line." + _FILLER,
     history=("You are Red.\n",),
     question=f"Vote for another player.\nLegal moves: {json.dumps({'vote': {'target': _TARGETS}})}",
     tools=(
-        Tool("say", "Speak to the table.", {"text": _TEXT}, ("text",)),
+        Tool("say", "Speak to the table." + _FILLER, {"text": _TEXT}, ("text",)),
         Tool("vote", "Vote against a player.", {"target": {"type": "string"}}, ("target",)),
     ),
     allowed=(Tool("vote", "", {"target": {"type": "string", "enum": _TARGETS}}, ("target",)),),
@@ -119,9 +121,10 @@ class _Trial:
             self._tried.add(spec)
             answer = await self._providers.complete(spec, _TRIAL, self._meter, self._seconds)
             if isinstance(answer, ToolCall):
-                if answer.name == "vote" and str(answer.arguments.get("target")).title() in _TARGETS:
+                if _is_legal(answer):
+                    spec = await self._with_the_whole_prompt(spec, answer)
                     return await self._with_room_to_reason(spec) if answer.reasoned else spec
-                # An illegal move may mean that the tools never reach the prompt, so other styles get a turn.
+                # A weak model may do better in another style, and is still added if it doesn't.
                 readable = readable or spec
                 self.last = Trouble.NO_CALL
             else:
@@ -130,6 +133,15 @@ class _Trial:
         if readable is None:
             raise Refusal(f"{first.name} can't be added: {self.last}.")
         return readable
+
+    async def _with_the_whole_prompt(self, spec: ModelSpec, answer: ToolCall) -> ModelSpec:
+        """Given tools, some servers silently drop the system message or the tools' descriptions."""
+        if spec.style.uses_tools and "style" not in self._chosen and _lost_text(answer):
+            toolless = spec.model_copy(update={"style": Style.JSON})
+            second = await self._providers.complete(toolless, _TRIAL, self._meter, self._seconds)
+            if isinstance(second, ToolCall) and _is_legal(second) and not _lost_text(second):
+                return toolless
+        return spec
 
     async def _with_room_to_reason(self, spec: ModelSpec) -> ModelSpec:
         """A model that reasons unasked gets a higher limit and, if it takes one, a low effort."""
@@ -146,6 +158,14 @@ class _Trial:
             if changed not in self._tried and changed == changed.model_copy(update=self._chosen):
                 return changed
         return None
+
+
+def _is_legal(answer: ToolCall) -> bool:
+    return answer.name == "vote" and str(answer.arguments.get("target")).title() in _TARGETS
+
+
+def _lost_text(answer: ToolCall) -> bool:
+    return answer.prompt_tokens is not None and answer.prompt_tokens < 2 * len(_FILLER.split())
 
 
 def _remedies(spec: ModelSpec, trouble: Trouble) -> list[Json]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Annotated, Any, TypeVar
 
@@ -28,6 +28,8 @@ class ToolCall:
     arguments: Mapping[str, object]
     """Unchecked, but each text among them is one printable line with no reasoning in it."""
     reasoned: bool = False
+    prompt_tokens: int | None = field(default=None, compare=False)
+    """How much the provider says that the model read."""
 
 
 def _or_none(value: object, validate: ValidatorFunctionWrapHandler) -> object:
@@ -134,7 +136,9 @@ class Completion(BaseModel):
             name: without_reasoning(clean_text(value)).strip() if isinstance(value, str) else value
             for name, value in arguments.items()
         }
-        return ToolCall(called[0].name, spoken, self._reasoned())
+        return ToolCall(
+            called[0].name, spoken, self._reasoned(), self.usage.prompt_tokens if self.usage else None
+        )
 
     def bill(self, spec: ModelSpec, request_bytes: int) -> Call:
         """What the call used. Where the provider doesn't say, an estimate, so that the caps still bind."""

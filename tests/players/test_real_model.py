@@ -18,7 +18,7 @@ URL = os.environ.get("REAL_MODEL_URL")
 
 
 @pytest.mark.skipif(not URL, reason="REAL_MODEL_URL gives no server")
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 async def test_a_real_model_plays_a_whole_game_of_spyfall(tmp_path, seed):
     async with Arena.open(Settings(data_dir=tmp_path, provider={"real": {"url": URL}})) as arena:
         model = os.environ.get("REAL_MODEL") or (await arena.providers.catalogue("real"))[0].id

@@ -38,12 +38,21 @@ def reasons_at_length(body):
     return reply
 
 
+def reads(tokens):
+    return lambda body: completion(body, play(body)) | {"usage": {"prompt_tokens": tokens}}
+
+
 REASONER = {"reasons": True, "max_output_tokens": REASONING_LIMIT}
 QUIRKS = {
     "none": (play, {}),
     "refuses forced tools": (unless(forced, error(400, "tool_choice: not supported")), {"style": Style.AUTO}),
     "ignores tools": (unless(has_tools, "I vote for Teal."), {"style": Style.JSON}),
     "never sees its tools": (unless(has_tools, ("say", {"text": "Hi"})), {"style": Style.JSON}),
+    "loses the rules when given tools": (
+        lambda body: reads(75)(body) if has_tools(body) else play(body),
+        {"style": Style.JSON},
+    ),
+    "always reports few tokens": (reads(10), {}),
     "plays badly in every style": (lambda _: ("vote", {"target": "Red"}), {}),
     "has no host with tools": (
         unless(has_tools, error(404, "No endpoints found that support tool use.")),
