@@ -13,6 +13,9 @@ from typer.core import TyperCommand, TyperGroup
 COMMANDS = {
     # The command: the module in this package whose `app` it is, and its line in the help.
     "play": ("play", "Watch one game in the terminal, or take a seat."),
+    "serve": ("serve", "Run the Discord bot. The first run walks you through set-up."),
+    "doctor": ("doctor", "Check the settings, token, permissions, providers and database."),
+    "models": ("models", "Add, list, edit and remove language models."),
     "rules": ("rules", "Show a game's rules and options."),
     "leaderboard": ("leaderboard", "Show a game's ratings."),
     "games": ("games", "List and look up the games played."),

@@ -14,6 +14,7 @@ from bot.arena.runner import UNHURRIED_SECONDS, LiveMatch
 from bot.arena.starting import MatchRequest, Person
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
+from bot.cli.seated import Seated
 from bot.cli.session import OPERATOR, TERMINAL, GameArgument, JsonFlag
 from bot.cli.story import introduce
 from bot.cli.watching import Watcher
@@ -73,7 +74,7 @@ async def _play(arena: Arena, request: MatchRequest, reveal: bool, as_json: bool
     live = await starting.start(arena, request)
     screen, seat = Screen(stderr=as_json), live.seat_of(YOU.member)
     screen.quiet = as_json and seat is None
-    watcher = Watcher(screen, live, revealed=reveal)
+    watcher = Seated(screen, live, seat) if seat else Watcher(screen, live, revealed=reveal)
     await _see_through(screen, live, watcher, seat)
     result, events = await records.replay(arena, OPERATOR, live.record.id)
     record = result.record

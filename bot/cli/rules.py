@@ -21,7 +21,7 @@ def rules(game: GameArgument) -> None:
         return arena.game(game)
 
     found, screen = session.run(work), Screen()
-    screen.print(Markdown(found.rules), width=min(screen.width, WIDEST))
+    show_rules(screen, found)
     if options := found.options.model_fields:
         screen.heading("Options, for play --option NAME=VALUE")
         screen.table(
@@ -31,3 +31,7 @@ def rules(game: GameArgument) -> None:
                 for name, field in options.items()
             ),
         )
+
+
+def show_rules(screen: Screen, game: Game) -> None:
+    screen.print(Markdown(game.rules), width=min(screen.width, WIDEST))

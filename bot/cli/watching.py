@@ -6,6 +6,7 @@ from bot.arena.runner import LiveMatch
 from bot.cli.screen import Screen, plain
 from bot.cli.story import Story, beside_thoughts
 from games.core import visible
+from storage.matches import MatchRecord
 
 
 class Watcher:
@@ -35,7 +36,7 @@ class Watcher:
         self._told += len(events)
         return self.story.tell(beside_thoughts(events) if self._revealed else visible(events, self._seat))
 
-    async def follow(self, playing: asyncio.Future[object]) -> None:
+    async def follow(self, playing: asyncio.Task[MatchRecord]) -> None:
         with self.screen.status("") as status:
             self.tell_news()
             while not playing.done():
