@@ -30,12 +30,12 @@ class Table:
     long_tasks: int
     cooldown: int
     tick_limit: int
-    alarm: int | None
+    alarm: int
     """The ticks after which an unreported body calls a meeting by itself."""
 
 
 STANDARD = Table("standard", 7, 2, short_tasks=3, long_tasks=2, cooldown=3, tick_limit=50, alarm=4)
-SMALL = Table("small", 5, 1, short_tasks=4, long_tasks=3, cooldown=2, tick_limit=40, alarm=None)
+SMALL = Table("small", 5, 1, short_tasks=4, long_tasks=3, cooldown=2, tick_limit=40, alarm=6)
 TABLES = {table.seats: table for table in (SMALL, STANDARD)}
 
 

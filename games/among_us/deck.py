@@ -102,8 +102,7 @@ class Deck:
         return min(90, round(10 * (1 - sum(len(figure.tasks) for figure in crew) / total)) * 10)
 
     def overdue_body(self) -> Body | None:
-        alarm = self.table.alarm
-        return next((body for body in self.bodies if alarm and self.tick - body.tick >= alarm), None)
+        return next((body for body in self.bodies if self.tick - body.tick >= self.table.alarm), None)
 
     def gather(self) -> None:
         """Start afresh from the hub, as the game opens and after each meeting."""
@@ -213,7 +212,7 @@ class Deck:
             leaving=leaving,
             venting=venting,
         )
-        if acted.narrate():
+        if acted.working or acted.watching or leaving or venting:
             self.emit(acted, to=names(present))
 
     def _watch(self, figure: Figure, room: str, tasks: dict[str, Task]) -> None:
@@ -246,7 +245,6 @@ class Deck:
                 figure.came_from = figure.room
                 corridors.setdefault(frozenset((figure.room, room)), {})[name] = room
             figure.room = room
-            figure.visited.add(room)
         for heading in corridors.values():
             if len(set(heading.values())) == 2:
                 self.emit(facts.Crossed(heading=heading), to=heading)

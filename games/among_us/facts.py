@@ -30,13 +30,13 @@ class Boarded(Fact):
     impostors: int
     cooldown: int
     tick_limit: int
-    alarm: int | None
+    alarm: int
 
     def narrate(self) -> str:
-        alarm = f" A body left for {self.alarm} ticks calls a meeting." if self.alarm else ""
         return (
             f"{listed(self.seats)} are aboard, with {counted(self.impostors, 'impostor')} among them. "
-            f"The crew have {self.tick_limit} ticks, and the kill cooldown is {self.cooldown}.{alarm}"
+            f"The crew have {self.tick_limit} ticks, and the kill cooldown is {self.cooldown}. "
+            f"A body left for {self.alarm} ticks calls a meeting."
         )
 
 
@@ -59,13 +59,12 @@ class Looked(Fact):
     bodies: tuple[str, ...]
 
     def narrate(self) -> str:
-        walkers = {seat: origin for seat, origin in self.seats.items() if seat not in self.vented}
-        parts = [
-            listed(seats) + (f" from {origin}" if origin else "")
-            for origin, seats in grouped(walkers).items()
-        ]
-        parts += [f"{seat} out of a vent" for seat in self.vented]
-        parts += [f"{seat}'s body" for seat in self.bodies]
+        origins = grouped({seat: origin for seat, origin in self.seats.items() if seat not in self.vented})
+        still = origins.pop(None, [])
+        parts = [f"{listed(still)} {'are' if still[1:] else 'is'} here"] if still else []
+        parts += [f"{doing(seats, 'arrive')} from {origin}" for origin, seats in origins.items()]
+        parts += [f"{seat} climbs out of a vent" for seat in self.vented]
+        parts += [f"{seat} lies dead" for seat in self.bodies]
         return f"Tick {self.tick}, {self.room}: {'; '.join(parts)}."
 
 
@@ -84,7 +83,7 @@ class Acted(Fact):
         parts += [f"{doing(self.watching, 'watch')} the cameras"] if self.watching else []
         parts += [f"{doing(seats, 'leave')} for {room}" for room, seats in grouped(self.leaving).items()]
         parts += [f"{doing(self.venting, 'climb')} into a vent"] if self.venting else []
-        return f"{'; '.join(parts)}." if parts else ""
+        return f"In {self.room}, {'; '.join(parts)}."
 
 
 class Crossed(Fact):
@@ -120,9 +119,11 @@ class Progressed(Fact):
     """None for faked work."""
 
     def narrate(self) -> str:
-        if self.ticks_left or self.tasks_left is None:
+        if self.ticks_left:
             return ""
-        return f"{self.seat} has {counted(self.tasks_left, 'task')} left."
+        if self.tasks_left is None:
+            return f"{self.seat} has finished faking {self.task}."
+        return f"{self.seat} finishes a task, and has {self.tasks_left or 'none'} left."
 
 
 class Killed(Fact):
@@ -170,9 +171,11 @@ class Called(Fact):
     def narrate(self) -> str:
         if not self.victims:
             cause = f"{self.caller} presses the emergency button."
+        elif self.caller:
+            cause = f"{self.caller} reports {listed(self.victims)} dead in {self.room}."
         else:
-            cause = f"{self.caller or 'The alarm'} reports {listed(self.victims)} dead in {self.room}."
-        also = f" Also missing, and dead: {listed(self.also_dead)}." if self.also_dead else ""
+            cause = f"The alarm sounds: {doing(self.victims, 'lie')} dead in {self.room}."
+        also = f" Also dead: {listed(self.also_dead)}." if self.also_dead else ""
         return f"{cause}{also} {listed(self.living)} meet. Tasks are about {self.task_bar}% done."
 
 
@@ -184,7 +187,7 @@ class Said(Fact):
 
     def narrate(self) -> str:
         claims = [f"suspects {self.suspect}"] if self.suspect else []
-        claims += [f"claims {', '.join(self.rooms)}"] if self.rooms else []
+        claims += [f"claims to have been in {listed(self.rooms)}"] if self.rooms else []
         return f"{self.seat} {' and '.join(claims) or 'says'}"
 
 

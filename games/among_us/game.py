@@ -97,9 +97,9 @@ class AmongUs(Game):
 
 
 def _describe(table: Table) -> str:
-    alarm = f" A body left for {table.alarm} ticks calls a meeting by itself." if table.alarm else ""
     return (
         f"A **{table.variant}** game has {table.seats} players and {counted(table.impostors, 'impostor')}, "
         f"and lasts up to {table.tick_limit} ticks. Each player has 1 common, {table.short_tasks} short and "
-        f"{table.long_tasks} long tasks. The kill cooldown is {table.cooldown} ticks.{alarm}"
+        f"{table.long_tasks} long tasks. The kill cooldown is {table.cooldown} ticks. "
+        f"A body left for {table.alarm} ticks calls a meeting by itself."
     )

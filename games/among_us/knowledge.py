@@ -45,6 +45,8 @@ class Stretch:
     """The same for the others, where it could tell."""
     bodies: dict[str, str] = field(default_factory=dict)
     deaths: dict[str, Death] = field(default_factory=dict)
+    kills: int = 0
+    """Impostors learn of each one from their shared cooldown."""
     meeting: facts.Called | None = None
     statements: list[tuple[facts.Said, str]] = field(default_factory=list)
     votes: dict[str, str | None] = field(default_factory=dict)
@@ -61,7 +63,7 @@ class Knowledge:
         self.seat = seat
         self.impostors: tuple[str, ...] = ()
         """The seat's own side, if it is one of them."""
-        self.table = facts.Boarded(seats=(), impostors=0, cooldown=0, tick_limit=0, alarm=None)
+        self.table = facts.Boarded(seats=(), impostors=0, cooldown=0, tick_limit=0, alarm=0)
         self.living: list[str] = []
         """Those not known to be dead or ejected."""
         self.tasks: dict[str, Task] = {}
@@ -112,6 +114,7 @@ class Knowledge:
                 self.ticks_left[fact.task] = fact.ticks_left
             case facts.Cooling():
                 self.ready = fact.ready
+                self.stretch.kills += bool(self.stretch.trail)
             case Ended():
                 self.ending = fact.summary
 

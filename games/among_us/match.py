@@ -8,7 +8,7 @@ from games.among_us.deal import CREWMATE, IMPOSTOR, AmongUsOptions, Deal
 from games.among_us.deck import Deck, Figure, names
 from games.among_us.meeting import Meeting
 from games.among_us.moves import Button, CarryOn, Statement
-from games.among_us.orders import describe, order_decision
+from games.among_us.orders import describe, order_decision, order_prompt
 from games.among_us.ship import Ship
 from games.among_us.wording import listed
 from games.core import DEADLINE, Match, Move, Outcome, Phase, Setup
@@ -21,10 +21,10 @@ GLANCE_SECONDS = 4
 
 TALLIES = ("votes", "votes_hit", "kills", "claims", "false_claims", "false_claims_unpunished")
 ENDINGS = {
-    "ejection": (CREWMATE, "The crew win: no impostor is left."),
-    "numbers": (IMPOSTOR, "The impostors win: the crew no longer outnumber them."),
-    "tasks": (CREWMATE, "The crew win: every task is done."),
-    "time": (IMPOSTOR, "The impostors win: time has run out."),
+    "ejection": (CREWMATE, "The crew win: no impostor is left"),
+    "numbers": (IMPOSTOR, "The crew lose: too few of them are left"),
+    "tasks": (CREWMATE, "The crew win: the survivors have done all their tasks"),
+    "time": (IMPOSTOR, "The crew lose: time has run out"),
 }
 
 
@@ -60,8 +60,7 @@ class AmongUsMatch(Match):
         if move is not None and not isinstance(move, CarryOn) and move != figure.order:
             figure.order = move
             self.emit(facts.Ordered(order=describe(move)), to=[seat])
-            prompt = order_decision(self.deck, figure, self.decisions[seat].id).prompt
-            self.decisions[seat] = replace(self.decisions[seat], prompt=prompt)
+            self.decisions[seat] = replace(self.decisions[seat], prompt=order_prompt(self.deck, figure))
         self._run_ticks()
 
     def on_timer(self, name: str) -> None:
@@ -108,16 +107,15 @@ class AmongUsMatch(Match):
         if caller := deck.caller():
             self._call_meeting(caller, caller.room)
             return
+        if body := deck.overdue_body():
+            self._call_meeting(None, body.room)
+            return
         busy = [figure for figure in deck.living.values() if figure.order]
         deck.act(held=killer.room if killer else None)
         for figure in busy:
             if figure.order is None:
                 self.emit(facts.Ordered(order=""), to=[figure.name])
-        if self._settle(tick_over=True):
-            return
-        if body := deck.overdue_body():
-            self._call_meeting(None, body.room)
-        else:
+        if not self._settle(tick_over=True):
             self._open_tick()
 
     # Meetings.
@@ -179,6 +177,6 @@ class AmongUsMatch(Match):
         who = "The impostors were" if len(self.impostors) > 1 else "The impostor was"
         tallies = {seat: {key: float(tally[key]) for key in TALLIES} for seat, tally in self.tallies.items()}
         self.deck.locate("The end")
-        summary = f"{summary} {who} {listed(self.impostors)}."
+        summary = f"{summary}. {who} {listed(self.impostors)}."
         self.finish(Outcome(ending=ending, summary=summary, winner=winner, tallies=tallies))
         return True

@@ -2,7 +2,6 @@
 
 from games.among_us.deck import Deck, Figure
 from games.among_us.moves import Button, CarryOn, Go, Kill, Report, Vent, Wait, Watch, Work
-from games.among_us.wording import directions
 from games.core import Decision, Move, Offer
 
 
@@ -17,9 +16,13 @@ def describe(order: Move | None) -> str:
     return order.label.lower() if order else ""
 
 
-def order_decision(deck: Deck, figure: Figure, decision_id: str) -> Decision:
+def order_prompt(deck: Deck, figure: Figure) -> str:
     order = f"Your order: {describe(figure.order)}." if figure.order else "What next?"
-    prompt = f"Tick {deck.tick}, in {figure.room}. {order}"
+    return f"Tick {deck.tick}, in {figure.room}. {order}"
+
+
+def order_decision(deck: Deck, figure: Figure, decision_id: str) -> Decision:
+    prompt = order_prompt(deck, figure)
     offers = (*_urgent(deck, figure), *_routine(deck, figure))
     return Decision(decision_id, figure.name, prompt, offers, standing=True, due=deck.must_ask(figure))
 
@@ -43,13 +46,13 @@ def _urgent(deck: Deck, figure: Figure) -> list[Offer]:
 
 def _routine(deck: Deck, figure: Figure) -> list[Offer]:
     ship, here = deck.ship, figure.room
-    ways = {room: directions(ship.route(here, room)) for room in ship.rooms}
-    elsewhere = tuple(sorted(ways.keys() - {here}, key=lambda room: (ship.distance(here, room), room)))
+    ways = ship.ways[here]
+    elsewhere = tuple(ways)[1:]
     offers = []
     if figure.tasks:
         hints = {label: ways[task.room] for label, task in figure.tasks.items()}
         offers.append(Offer(Work, {"task": tuple(figure.tasks)}, hints))
-    offers.append(Offer(Go, {"room": elsewhere}, {room: ways[room] for room in elsewhere}))
+    offers.append(Offer(Go, {"room": elsewhere}, ways))
     if figure.impostor and ship.vents[here]:
         offers.append(Offer(Vent, {"room": ship.vents[here]}))
     if here == ship.cameras:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.among_us import facts
 from games.among_us.knowledge import Knowledge
 from games.among_us.ship import Ship, Task
-from games.among_us.wording import counted, directions, listed
+from games.among_us.wording import counted, listed
 from games.core import Event, Panel, Scene, Section, Token
 
 
@@ -24,8 +24,8 @@ def panel(ship: Ship, known: Knowledge) -> Panel:
     tasks = list(known.tasks.values()) if known.impostors else known.todo()
     routes = [ship.route(known.room, task.room) for task in tasks]
     lines = [
-        f"{number}. {task.label}: {directions(route)}{_effort(known, task)}"
-        for number, (task, route) in enumerate(zip(tasks, routes, strict=True), 1)
+        f"{number}. {task.label}: {ship.ways[known.room][task.room]}{_effort(known, task)}"
+        for number, task in enumerate(tasks, 1)
     ]
     todo = ("Tasks to fake" if known.impostors else "Your tasks", lines or ["All done. Keep your eyes open."])
     caption = f"Tick {known.tick} of {known.table.tick_limit}"
@@ -88,7 +88,7 @@ def _proof(known: Knowledge) -> tuple[str, list[str]]:
     return "Caught in the act", [
         f"{seat} {f'killed {deed.victim}' if deed.victim else 'used the vent'} in {deed.room}."
         for seat, deed in known.caught.items()
-        if seat not in known.impostors
+        if seat in known.living and seat not in known.impostors
     ]
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from games.among_us.wording import listed
 from games.core import Place, Scene, Token
 
 Length = Literal["common", "short", "long"]
@@ -47,6 +48,8 @@ class Ship:
         self.exits = {room: _linked(room, plan.corridors) for room in self.rooms}
         self.vents = {room: _linked(room, plan.vents) for room in self.rooms}
         self._routes = {goal: self._routes_to(goal) for goal in self.rooms}
+        self.ways = {room: self._ways_from(room) for room in self.rooms}
+        """Directions from each room to every room, nearest first."""
         self._places = tuple(Place(room.name, room.x, room.y) for room in plan.rooms)
 
     def tasks(self, length: Length) -> list[Task]:
@@ -77,6 +80,10 @@ class Ship:
         secret = self.plan.vents if vents else ()
         return Scene(caption, self._places, self.plan.corridors, secret, tuple(tokens), tuple(routes))
 
+    def _ways_from(self, start: str) -> dict[str, str]:
+        routes = sorted((self.route(start, goal) for goal in self.rooms), key=len)
+        return {route[-1]: _directions(route) for route in routes}
+
     def _routes_to(self, goal: str) -> dict[str, tuple[str, ...]]:
         # Searched from the goal, so the rest of a route is the route from its next room.
         routes: dict[str, tuple[str, ...]] = {goal: (goal,)}
@@ -87,6 +94,12 @@ class Ship:
                     routes[neighbour] = (neighbour, *routes[room])
                     queue.append(neighbour)
         return routes
+
+
+def _directions(route: Sequence[str]) -> str:
+    if len(route) <= 2:
+        return "here" if len(route) == 1 else "next door"
+    return f"{len(route) - 1} ticks, via {listed(route[1:-1])}"
 
 
 def _linked(room: str, links: Sequence[Link]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Lists, counts and directions in plain English."""
+"""Lists and counts in plain English."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -27,9 +27,3 @@ def grouped(values: Mapping[str, T]) -> dict[T, list[str]]:
     for seat, value in values.items():
         groups.setdefault(value, []).append(seat)
     return groups
-
-
-def directions(route: Sequence[str]) -> str:
-    if len(route) <= 2:
-        return "here" if len(route) == 1 else "next door"
-    return f"{len(route) - 1} ticks, via {listed(route[1:-1])}"

@@ -9,12 +9,12 @@ from games.among_us.house.talk import Talk
 from games.among_us.knowledge import Knowledge
 from games.among_us.moves import Button, CarryOn, Go, Kill, Report, Vent, Wait, Watch, Work
 from games.among_us.ship import Ship, Task
-from games.among_us.wording import listed
+from games.among_us.wording import counted, listed
 from games.core import Choice, Move, Strength
 
 Legal = Mapping[type[Move], Mapping[str, tuple[str, ...]]]
 
-PATIENCE = 4
+PATIENCE = 3
 """The ticks that a strong impostor waits for a lone victim before it risks a crowd."""
 
 
@@ -36,7 +36,9 @@ class Roaming:
             return self._wander("I'll have a look around first.")
         if todo := known.todo():
             task = self._next_task(todo)
-            return Choice(Work(task=task.label), f"{task.name} next, with {len(todo) - 1} more after it.")
+            return Choice(
+                Work(task=task.label), f"{counted(len(todo), 'task')} to go, and {task.name} is next."
+            )
         if Watch in legal and known.stretch.trail.get(known.tick - 1) != known.room:
             room = self.rng.choice(legal[Watch]["room"])
             return Choice(Watch(room=room), f"My tasks are done, so I'll check on {room}.")
@@ -85,7 +87,8 @@ class Roaming:
             return "My kill is ready, so why wait?"
         if self.strength is Strength.MEDIUM:
             return "I'll chance it with others here." if self.rng.random() < 0.3 else None
-        if len(known.living) - 1 <= 2 * sum(seat in known.living for seat in known.impostors):
+        alive = len(known.living) + len(known.stretch.bodies) - known.stretch.kills
+        if alive - 1 <= 2 * sum(seat in known.living for seat in known.impostors):
             return "One more kill wins it, whoever sees."
         if len(known.company) + 1 >= CROWD and known.tick >= known.ready + PATIENCE:
             return "Nobody will be alone with me, but in this crowd they can't tell who did it."

@@ -68,12 +68,13 @@ class Suspicion:
             return max(clues, key=lambda clue: clue.weight).reason
         against = [charge for charge in self._charges if charge.accused == seat]
         if witnesses := dict.fromkeys(charge.accuser for charge in against if charge.eyewitness):
-            return f"I believe what {listed(witnesses)} said about {seat}"
+            return f"{listed(witnesses)} caught {seat} in the act, and I believe it"
         if any(c.accuser == seat and c.accused == self.known.seat for c in self._charges):
-            return f"{seat} is pushing the blame onto me, and I know I'm crew"
+            return f"I'm crew, yet {seat} is pushing the blame onto me"
         if against:
             return f"I share {against[-1].accuser}'s doubts about {seat}"
-        return f"I can't account for {seat}"
+        seen = self.known.stretch.last_seen(seat)
+        return f"I lost track of {seat} after {seen[1]}" if seen else f"I can't account for {seat}"
 
     def _chances(self) -> dict[str, float]:
         known = self.known
@@ -151,4 +152,4 @@ class Suspicion:
             if room and ticks and any(place == room and when >= ticks[0] for when, place in path.items()):
                 yield Clue(seat, 1, f"I can place {seat} in {room} around the time {victim} died")
             elif last and last[1] != self.ship.hub and path.get(last[0]) == last[1]:
-                yield Clue(seat, 1, f"{seat} was with {victim} in {last[1]}, the last I knew")
+                yield Clue(seat, 1, f"the last I knew of {victim}, they were with {seat} in {last[1]}")

@@ -14,6 +14,10 @@ from games.core import Choice, Strength
 
 SURE_ENOUGH = {Strength.EASY: 0.3, Strength.MEDIUM: 0.5, Strength.HARD: 0.5}
 """The chance of guilt at which a crewmate names a seat and votes for it."""
+NEAR_MISS = 2
+"""A crewmate met within this many ticks of a kill may be able to place the killer."""
+BRAZEN = 0.8
+"""How many of a team's strong impostors, on average, will make up a sighting."""
 
 _KILL = (
     "I saw {seat} kill {victim} in {room}.",
@@ -24,7 +28,12 @@ _VENT = ("I saw {seat} use the vent in {room}.", "I caught {seat} venting in {ro
 _FOUND = ("I found {dead} dead in {room}.", "Bad news from {room}: I came across {dead}, dead.")
 _ROUTE = ("I went through {rooms}.", "My route took in {rooms}.", "I've been in {rooms}.")
 _COMPANY = ("{seat} was with me in {room}.", "I last ran into {seat} in {room}.", "I met {seat} in {room}.")
-_SUSPECT = ("{Reason}, so I suspect {seat}.", "My guess is {seat}: {reason}.", "{Reason}. I'm voting {seat}.")
+_SUSPECT = (
+    "{Reason}. That's who I suspect.",
+    "Here's what bothers me: {reason}.",
+    "{Reason}, so they have my vote.",
+    "I'm leaning towards {seat}. {Reason}.",
+)
 _UNSURE = (
     "I have nothing solid on anyone.",
     "I don't know who it is yet.",
@@ -36,6 +45,7 @@ _DENIAL = ("It wasn't me, {seat}.", "You have the wrong person, {seat}.", "{seat
 class Talk:
     def __init__(self, ship: Ship, known: Knowledge, strength: Strength, rng: Random) -> None:
         self.ship, self.known, self.strength, self.rng = ship, known, strength, rng
+        self._caution = rng.random()
         self._answered: set[tuple[int, str]] = set()
 
     def culprit(self) -> str | None:
@@ -118,14 +128,26 @@ class Talk:
         )
 
     def _frame(self) -> tuple[str, Deed] | None:
-        """A strong impostor who was seen killing swears that it was the witness."""
-        known = self.known
-        if known.impostors and self.strength is Strength.HARD:
-            for victim, death in known.stretch.deaths.items():
-                witnesses = [s for s in death.idle if s in known.living and s not in known.impostors]
-                if witnesses and len(death.idle) + 2 < CROWD:
-                    return witnesses[0], Deed(death.room, victim)
-        return None
+        """A strong impostor who expects the blame gets in first, and accuses whoever could give it away."""
+        known, stretch = self.known, self.known.stretch
+        if not known.impostors or self.strength is not Strength.HARD:
+            return None
+        crew = [seat for seat in known.living if seat not in known.impostors]
+        for victim, death in stretch.deaths.items():
+            if len(death.idle) + 2 < CROWD and (witnesses := [seat for seat in crew if seat in death.idle]):
+                return witnesses[0], Deed(death.room, victim)
+        story = self._story()
+        encounters = [
+            (abs(tick - death.tick), seat, room)
+            for death in stretch.deaths.values()
+            for seat in crew
+            for tick, room in stretch.sightings.get(seat, {}).items()
+            if abs(tick - death.tick) <= NEAR_MISS and room in story and self.ship.vents[room]
+        ]
+        if not encounters or self._caution > BRAZEN / len(known.impostors):
+            return None
+        _, seat, room = min(encounters)
+        return seat, Deed(room)
 
     def _denial(self) -> str:
         known = self.known
