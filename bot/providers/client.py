@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Self
@@ -52,7 +53,7 @@ class Providers:
         self._catalogues: dict[str, tuple[float, list[Listing]]] = {}
         for name, provider in providers.items():
             if provider.rpm:
-                self.limit_rate(name, provider.rpm)
+                self._gates[name].tighten(provider.rpm)
 
     async def __aenter__(self) -> Self:
         return self
@@ -67,12 +68,15 @@ class Providers:
         have = f"Set up now: {', '.join(self.providers)}." if self.providers else "None is set up yet."
         raise ProviderDown(f"There is no provider called {name}. {have} To add it, set {setting} in .env.")
 
-    def limit_rate(self, provider: str, calls_a_minute: float) -> None:
-        """Tighten a provider's limit. A looser one changes nothing."""
-        self.named(provider)
-        if not calls_a_minute > 0:
-            raise Refusal("A limit of calls a minute must be above 0.")
-        self._gates[provider].tighten(calls_a_minute)
+    @contextmanager
+    def rate_limited(self, provider: str, calls_a_minute: float) -> Iterator[None]:
+        """Tighten a provider's limit for a while. A looser one changes nothing."""
+        gate = self._gates[self.named(provider).name]
+        gate.tighten(calls_a_minute)
+        try:
+            yield
+        finally:
+            gate.loosen(calls_a_minute)
 
     async def connect(self, name: str) -> "Wire":
         """The provider's client, made on first use."""

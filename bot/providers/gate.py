@@ -6,13 +6,17 @@ from time import monotonic
 
 class Gate:
     def __init__(self) -> None:
-        self._gap = 0.0
+        self._gaps = [0.0]
         self._last = float("-inf")
         self._paused: dict[str, float] = {}
         self._queue = asyncio.Lock()
 
     def tighten(self, calls_a_minute: float) -> None:
-        self._gap = max(self._gap, 60 / calls_a_minute)
+        self._gaps.append(60 / calls_a_minute)
+
+    def loosen(self, calls_a_minute: float) -> None:
+        """Lift one limit that was set. The tightest of the rest holds."""
+        self._gaps.remove(60 / calls_a_minute)
 
     def pause(self, model: str, seconds: float) -> None:
         """Hold back every game's calls to a model, since a Retry-After speaks for them all."""
@@ -23,7 +27,7 @@ class Gate:
         while True:
             await asyncio.sleep(self._pause_left(model))
             async with self._queue:
-                if (early := self._last + self._gap - monotonic()) > 0:
+                if (early := self._last + max(self._gaps) - monotonic()) > 0:
                     await asyncio.sleep(early)
                 if not self._pause_left(model):
                     self._last = monotonic()

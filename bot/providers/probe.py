@@ -116,7 +116,7 @@ class _Trial:
 
     async def run(self, first: ModelSpec) -> ModelSpec:
         spec: ModelSpec | None = first
-        readable = None
+        readable: dict[ModelSpec, ToolCall] = {}
         while spec is not None:
             self._tried.add(spec)
             answer = await self._providers.complete(spec, _TRIAL, self._meter, self._seconds)
@@ -125,14 +125,14 @@ class _Trial:
                     spec = await self._with_the_whole_prompt(spec, answer)
                     return await self._with_room_to_reason(spec) if answer.reasoned else spec
                 # A weak model may do better in another style, and is still added if it doesn't.
-                readable = readable or spec
+                readable[spec] = answer
                 self.last = Trouble.NO_CALL
             else:
                 self.last = answer.trouble
             spec = self._next(spec, self.last)
-        if readable is None:
+        if not readable:
             raise Refusal(f"{first.name} can't be added: {self.last}.")
-        return readable
+        return min(readable, key=lambda each: _lost_text(readable[each]))
 
     async def _with_the_whole_prompt(self, spec: ModelSpec, answer: ToolCall) -> ModelSpec:
         """Given tools, some servers silently drop the system message or the tools' descriptions."""

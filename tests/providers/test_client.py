@@ -201,11 +201,16 @@ async def test_a_short_or_senseless_retry_after_ends(ask, server, wait):
 
 async def test_calls_are_spaced_by_the_tightest_rate(ask, providers):
     await providers.connect("local")
-    providers.limit_rate("local", 1200)
-    providers.limit_rate("local", 1_000_000)
-    began = monotonic()
-    assert await asyncio.gather(*(ask() for _ in range(5))) == [VOTE] * 5
-    assert monotonic() - began >= 4 * 0.05
+    with providers.rate_limited("local", 1200), providers.rate_limited("local", 1_000_000):
+        began = monotonic()
+        assert await asyncio.gather(*(ask() for _ in range(5))) == [VOTE] * 5
+        assert monotonic() - began >= 4 * 0.05
+
+
+async def test_a_passing_rate_limit_is_lifted(ask, providers):
+    with providers.rate_limited("local", 0.001):
+        assert await ask() == VOTE
+    assert await ask() == VOTE
 
 
 async def test_waiting_under_the_providers_rpm_costs_nothing_and_is_not_the_models_fault(server, meter):

@@ -9,6 +9,7 @@ from games.core import Refusal
 from tests.model_server import PRICE, completion, error, random_brain
 
 play = random_brain()
+SELF_VOTE = ("vote", {"target": "Red"})
 NO_TOOLS_WITH_REASONING = error(
     400, "Function tools with reasoning_effort are not supported.", param="reasoning_effort"
 )
@@ -38,8 +39,8 @@ def reasons_at_length(body):
     return reply
 
 
-def reads(tokens):
-    return lambda body: completion(body, play(body)) | {"usage": {"prompt_tokens": tokens}}
+def reads(tokens, answer=None):
+    return lambda body: completion(body, answer or play(body)) | {"usage": {"prompt_tokens": tokens}}
 
 
 REASONER = {"reasons": True, "max_output_tokens": REASONING_LIMIT}
@@ -52,8 +53,12 @@ QUIRKS = {
         lambda body: reads(75)(body) if has_tools(body) else play(body),
         {"style": Style.JSON},
     ),
+    "loses the rules, and plays badly anyway": (
+        lambda body: reads(75, SELF_VOTE)(body) if has_tools(body) else SELF_VOTE,
+        {"style": Style.JSON},
+    ),
     "always reports few tokens": (reads(10), {}),
-    "plays badly in every style": (lambda _: ("vote", {"target": "Red"}), {}),
+    "plays badly in every style": (lambda _: SELF_VOTE, {}),
     "has no host with tools": (
         unless(has_tools, error(404, "No endpoints found that support tool use.")),
         {"style": Style.JSON},
