@@ -1,5 +1,6 @@
 """Each match's steps, from which it resumes, and its events, from which it is read."""
 
+import json
 from collections.abc import Sequence
 
 from pydantic import TypeAdapter
@@ -30,3 +31,12 @@ def steps(tx: Tx, match: int) -> list[Step]:
 def events(tx: Tx, match: int, first: int = 0, most: int = -1) -> list[Event]:
     sql = "SELECT event FROM events WHERE match = ? AND position >= ? ORDER BY position LIMIT ?"
     return [Event.model_validate_json(event) for (event,) in tx.execute(sql, [match, first, most])]
+
+
+def events_at(tx: Tx, match: int, positions: Sequence[int]) -> list[Event]:
+    rows = tx.execute(
+        "SELECT event FROM events WHERE match = ? AND position IN (SELECT value FROM json_each(?)) "
+        "ORDER BY position",
+        [match, json.dumps(positions)],
+    )
+    return [Event.model_validate_json(event) for (event,) in rows]

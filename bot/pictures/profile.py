@@ -89,8 +89,8 @@ def _draw_history(canvas: Canvas, history: Sequence[Rating], top: float) -> None
     axes = draw_axes(canvas, (LEFT, top + 6, RIGHT - 20, top + CHART), series, 1)
     lows, line, highs = map(axes.trace, series)
     band = mix(INK, SKY, 0.26)
-    if len(history) == 1:
-        canvas.line(lows + highs, band, 22)
+    if all(each.low == each.high for each in history[:-1]):  # Only today's range is known.
+        canvas.line([lows[-1], highs[-1]], band, 22)
     else:
         canvas.polygon(lows + highs[::-1], band)
     canvas.line(line, GOLD, 3.5)

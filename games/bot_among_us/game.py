@@ -27,6 +27,7 @@ class BotAmongUs(Game):
     sizes = SIZES
     most_people = 8
     blind = True
+    unrated_variants = ("reverse",)
     options = TableOptions
     moves = (SendMessage, Vote, Pass)
     measures = (

@@ -76,6 +76,8 @@ class Game(ABC):
     options: ClassVar[type[Options]] = Options
     moves: ClassVar[tuple[type[Move], ...]]
     measures: ClassVar[tuple[Measure, ...]] = ()
+    unrated_variants: ClassVar[tuple[str, ...]] = ()
+    """Variants in which people have a record of games and wins, apart from the ladder."""
 
     aliases: tuple[str, ...]
     """Every name that a seat can have."""
