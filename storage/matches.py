@@ -143,6 +143,22 @@ def search(tx: Tx, viewer: Viewer, wanted: Search) -> list[MatchRecord]:
     return [_record(tx, row) for row in rows.fetchall()]
 
 
+def oldest(tx: Tx, up_to_number: int, limit: int) -> list[MatchRecord]:
+    rows = tx.execute(
+        "SELECT * FROM matches WHERE number <= ? ORDER BY number LIMIT ?", [up_to_number, limit]
+    )
+    return [_record(tx, row) for row in rows.fetchall()]
+
+
+def newest_number(tx: Tx) -> int:
+    return int(tx.execute("SELECT coalesce(max(number), 0) FROM matches").fetchone()[0])
+
+
+def delete(tx: Tx, record: MatchRecord) -> None:
+    tx.execute("DELETE FROM matches WHERE number = ?", [record.number])
+    tx.execute("DELETE FROM calls WHERE account = ?", [record.id])
+
+
 def is_running(tx: Tx, match_id: str, owner: str) -> bool:
     sql = "SELECT 1 FROM matches WHERE id = ? AND owner = ? AND status = 'running'"
     return tx.execute(sql, [match_id, owner]).fetchone() is not None

@@ -2,18 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from enum import StrEnum
+from math import log
 
 from pydantic import BaseModel
 
+from bot.arena import recalculation
 from bot.arena.arena import Arena
+from bot.arena.fitting import Fitted, fitted
 from bot.ratings import ladder
+from bot.ratings.fit import Z_90
 from games.core import Cause, Game, Measure, Refusal
 from storage import competitors, ratings, seasons
 from storage.competitors import Competitor, Kind
 from storage.database import Tx
 from storage.ratings import Rating
+from storage.results import BoardKey
 
 PROVISIONAL_GAMES = 10
+
+
+class Method(StrEnum):
+    OPENSKILL = "openskill"
+    FIT = "fit"
 
 
 class RoleStanding(BaseModel, frozen=True):
@@ -31,6 +42,11 @@ class Standing(BaseModel, frozen=True):
     rating: int
     mu: float
     sigma: float
+    low: int
+    high: int
+    """The ends of the rating's 90% interval."""
+    ranks: tuple[int, int] | None = None
+    """The best and worst plausible rank. Only the fit has them."""
     games: int
     wins: int
     losses: int
@@ -48,6 +64,7 @@ class Board(BaseModel, frozen=True):
     season: str
     role: str | None
     standings: list[Standing]
+    method: Method = Method.OPENSKILL
 
 
 async def leaderboard(
@@ -57,8 +74,13 @@ async def leaderboard(
     server: str | None = None,
     season: str | None = None,
     role: str | None = None,
+    method: Method = Method.OPENSKILL,
+    every_game: bool = False,
 ) -> Board:
-    """Everyone with a rated game, best first: overall, or in one role. People appear in their own server."""
+    """Everyone with a rated game, best first: overall, or in one role. People appear in their own server.
+
+    `every_game` makes the fit count other tables than the standard one, and games with people.
+    """
     game = arena.game(game_key)
     if role is not None and role not in (roles := [each.name for each in game.roles]):
         raise Refusal(f"{game.title} has no role called {role!r}. Choose {' or '.join(roles)}.")
@@ -76,7 +98,12 @@ async def leaderboard(
         ]
         return Board(game=game.key, season=name, role=role, standings=standings)
 
-    return await arena.db.read(read)
+    await recalculation.finish_abandoned(arena)
+    board = await arena.db.read(read)
+    if method == Method.OPENSKILL:
+        return board
+    key = BoardKey(board.season, game.key)
+    return _refitted(board, await fitted(arena, game, key, server=server, role=role, every_game=every_game))
 
 
 def season_named(tx: Tx, name: str | None) -> str:
@@ -87,8 +114,46 @@ def season_named(tx: Tx, name: str | None) -> str:
     return name
 
 
+def fit_points(log_odds: float) -> int:
+    """A skill on Elo's scale, around 1500 for the mean of the field: 400 points are odds of ten to one."""
+    return round(1500 + 400 * log_odds / log(10))
+
+
 def format_measure(measure: Measure, value: float) -> str:
     return f"{value:.0%}" if measure.percent else f"{value:.0f}" if measure.per is None else f"{value:.2f}"
+
+
+def _refitted(board: Board, fit: Fitted) -> Board:
+    """The same standings in the fit's order, with the fit's figures for the games that it counts."""
+    counted = [standing for standing in board.standings if standing.id in fit.estimates]
+    counted.sort(key=lambda standing: (-fit.estimates[standing.id].skill, standing.id))
+    standings = []
+    for rank, standing in enumerate(counted, 1):
+        estimate = fit.estimates[standing.id]
+        played = {
+            role: record for role, record in fit.records[standing.id].items() if board.role in (None, role)
+        }
+        games, wins = map(sum, zip(*played.values(), strict=True))
+        roles = {}
+        for role, by_competitor in fit.roles.items():
+            own, (role_games, role_wins) = by_competitor[standing.id], played.get(role, (0, 0))
+            roles[role] = RoleStanding(mu=own.skill, sigma=own.sigma, games=role_games, wins=role_wins)
+        figures = {
+            "rank": rank,
+            "rating": fit_points(estimate.skill),
+            "mu": estimate.skill,
+            "sigma": estimate.sigma,
+            "low": fit_points(estimate.low),
+            "high": fit_points(estimate.high),
+            "ranks": (estimate.best_rank, estimate.worst_rank),
+            "games": games,
+            "wins": wins,
+            "losses": games - wins,
+            "provisional": games < PROVISIONAL_GAMES,
+            "roles": roles,
+        }
+        standings.append(standing.model_copy(update=figures))
+    return board.model_copy(update={"method": Method.FIT, "standings": standings})
 
 
 def _cautious(roles: Mapping[str, Rating]) -> float:
@@ -111,6 +176,8 @@ def _standing(game: Game, competitor: Competitor, roles: Mapping[str, Rating], r
         rating=ladder.shown(whole.mu),
         mu=whole.mu,
         sigma=whole.sigma,
+        low=ladder.shown(whole.mu - Z_90 * whole.sigma),
+        high=ladder.shown(whole.mu + Z_90 * whole.sigma),
         games=whole.games,
         wins=whole.wins,
         losses=whole.games - whole.wins,

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import cycle, islice
-from random import Random
 
 from bot.arena.arena import Arena
 from bot.players.house import HousePlayer
@@ -50,11 +48,19 @@ def named(arena: Arena, tx: Tx, ids: Sequence[str]) -> list[Competitor]:
     return chosen
 
 
-def spread(pool: Sequence[Competitor], seats: int, rng: Random) -> list[Competitor]:
-    """Fill that many seats as evenly as the pool allows, in random order."""
-    filled = list(islice(cycle(rng.sample(pool, len(pool))), seats))
-    rng.shuffle(filled)
-    return filled
+def pool(arena: Arena, tx: Tx, game: Game, ids: Sequence[str]) -> list[Competitor]:
+    """Those who share a table's free seats: the ones named, or else the regulars."""
+    return named(arena, tx, ids) or regulars(arena, tx)
+
+
+def rivals(arena: Arena, tx: Tx, game: Game, ids: Sequence[str]) -> list[Competitor]:
+    """A pool for matchmaking: each competitor once, and at least two."""
+    distinct = list({each.id: each for each in pool(arena, tx, game, ids)}.values())
+    if len(distinct) < 2:
+        raise Refusal(
+            f"That takes two competitors. Name another beside {distinct[0].id}: a house player will do."
+        )
+    return distinct
 
 
 def make_player(

@@ -7,7 +7,6 @@ from games.core import Cause, Match
 from storage import calls, matches, ratings, spending
 from storage.database import Tx
 from storage.matches import MatchRecord, Status
-from storage.ratings import Rating
 
 MOST_OUTAGES = 1 / 5
 
@@ -51,15 +50,11 @@ def conclude(tx: Tx, record: MatchRecord, failure: str | None = None) -> None:
 def rate(tx: Tx, record: MatchRecord) -> None:
     """Give the record the next place in the order of results, and rate the seats that count."""
     record.result_order = matches.next_result_order(tx)
-    counted = [seat for seat in record.seats if seat.counted]
-    if not counted:
+    if not any(seat.counted for seat in record.seats):
         return
     standing = ratings.load(tx, record.season, record.game, {seat.competitor for seat in record.seats})
-    for seat in counted:
-        seat.mu_before = standing.get((seat.competitor, seat.role), Rating()).mu
-    ladder.rate(standing, record.seats)
-    for seat in counted:
-        seat.mu_after = standing[seat.competitor, seat.role].mu
+    for seat, change in zip(record.seats, ladder.rate(standing, record.seats), strict=True):
+        seat.mu_before, seat.mu_after = change or (None, None)
     ratings.save(tx, record.season, record.game, standing)
 
 

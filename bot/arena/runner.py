@@ -13,7 +13,7 @@ from bot.arena.journal import Journal
 from bot.arena.lineup import make_player, stand_in
 from bot.arena.stage import Snapshot, Stage
 from bot.providers.meter import CapReached
-from bot.providers.provider import OutOfCredit, ProviderDown
+from bot.providers.provider import ProviderDown
 from bot.providers.spending import Purse
 from games.core import (
     DEADLINE,
@@ -161,8 +161,8 @@ class LiveMatch:
             await asyncio.wait([self._playing])
             await self._bench.close()
         error = None if self._playing.cancelled() else self._playing.exception()
-        if isinstance(error, OutOfCredit) and self.record.tournament:
-            raise error
+        if isinstance(error, ProviderDown) and self.record.tournament:
+            raise error  # The tournament pauses, and the match waits with it.
         if isinstance(error, Refusal):
             self._failure = str(error)
         elif error is not None:

@@ -14,7 +14,8 @@ from bot.arena.records import holders_of
 from bot.arena.runner import UNHURRIED_SECONDS, LiveMatch
 from bot.providers.meter import Charge
 from bot.providers.spec import ModelSpec
-from bot.providers.spending import Purse, daily_caps
+from bot.providers.spending import Purse, caps_for
+from bot.ratings.matchmakers import Matchmaker, spread
 from games.core import Game, Match, Pace, Refusal, Setup
 from storage import competitors, history, matches, seasons, spending
 from storage.competitors import Competitor, Kind
@@ -44,11 +45,13 @@ class MatchRequest(BaseModel, frozen=True):
     payer: Payer = Payer()
     watched: bool = False
     """Run in real time for a front end. A match with people always is."""
+    season: str | None = None
+    tournament: str | None = None
 
 
-async def start(arena: Arena, request: MatchRequest) -> LiveMatch:
+async def start(arena: Arena, request: MatchRequest, seating: Matchmaker | None = None) -> LiveMatch:
     """Seat a table, reserve its cost and store it, or refuse and change nothing. The caller runs it."""
-    opened = await arena.db.write(lambda tx: _open(arena, tx, request))
+    opened = await arena.db.write(lambda tx: _open(arena, tx, request, seating))
     return LiveMatch(arena, *opened)
 
 
@@ -112,7 +115,24 @@ async def abandon(arena: Arena, orphan: MatchRecord, reason: str) -> None:
     await arena.db.write(close)
 
 
-def estimate(game: Game, setup: Setup, holders: Iterable[Competitor]) -> Charge:
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(8))
+
+
+def deal(game: Game, request: MatchRequest) -> Match:
+    unhurried = {"type_seconds": UNHURRIED_SECONDS, "tap_seconds": UNHURRIED_SECONDS}
+    return game.start(
+        Setup(
+            seed=secrets.randbits(53) if request.seed is None else request.seed,  # What JSON keeps exactly.
+            people=len(request.people),
+            size=request.size,
+            options=request.options,
+            pace=request.pace if request.people else request.pace.model_copy(update=unhurried),
+        )
+    )
+
+
+def estimate(arena: Arena, game: Game, setup: Setup, holders: Iterable[Competitor]) -> Charge:
     """What a match between these seats usually costs."""
     forecast = game.forecast(setup)
     specs = (ModelSpec.model_validate(holder.spec) for holder in holders if holder.kind == Kind.MODEL)
@@ -120,25 +140,25 @@ def estimate(game: Game, setup: Setup, holders: Iterable[Competitor]) -> Charge:
 
 
 def _open(
-    arena: Arena, tx: Tx, request: MatchRequest
+    arena: Arena, tx: Tx, request: MatchRequest, seating: Matchmaker | None = None
 ) -> tuple[MatchRecord, Match, Mapping[str, Competitor], Purse]:
     game = arena.game(request.game)
-    pool = lineup.named(arena, tx, request.models) or lineup.regulars(arena, tx)
-    match = game.start(_setup(game, request))
-    holders = _seat(tx, request, match, pool)
+    pool = lineup.pool(arena, tx, game, request.models)
+    match = deal(game, request if seating else _sized_for_those_named(game, request))
+    holders = _seat_by(seating, game, match, pool) if seating else _seat(tx, request, match, pool)
     record = MatchRecord(
-        id="".join(secrets.choice(_ID_LETTERS) for _ in range(8)),
+        id=new_id(),
         game=game.key,
         variant=match.variant,
         rules_version=game.version,
         setup=match.setup,
-        season=seasons.current(tx),
+        season=request.season or seasons.current(tx),
         status=Status.RUNNING,
         reason=_why_unrated(request, holders),
         server=request.server,
         private=bool(request.people),
         watched=request.watched or bool(request.people),
-        tournament=request.payer.tournament,
+        tournament=request.tournament,
         started_at=datetime.now(UTC),
         owner=arena.owners.me,
         seats=[
@@ -148,23 +168,25 @@ def _open(
     matches.add(tx, record)
     history.add_events(tx, record.number, 0, match.events)
     purse = _purse(arena, tx, record.id, request.payer)
-    purse.reserve(tx, estimate(game, match.setup, holders.values()))
+    purse.reserve(tx, estimate(arena, game, match.setup, holders.values()))
     return record, match, holders, purse
 
 
-def _setup(game: Game, request: MatchRequest) -> Setup:
-    size, named = request.size, len(request.people) + len(request.models)
-    if size is None and len(request.models) > 1 and not game.blind:
-        # Several competitors named and no size given: the table is theirs, if the rules allow it.
-        size = named if named in game.sizes else None
-    unhurried = {"type_seconds": UNHURRIED_SECONDS, "tap_seconds": UNHURRIED_SECONDS}
-    return Setup(
-        seed=secrets.randbits(63) if request.seed is None else request.seed,
-        people=len(request.people),
-        size=size,
-        options=request.options,
-        pace=request.pace if request.people else request.pace.model_copy(update=unhurried),
-    )
+def _sized_for_those_named(game: Game, request: MatchRequest) -> MatchRequest:
+    """With several competitors named and no size given, the table is theirs, if the rules allow it."""
+    named = len(request.people) + len(request.models)
+    if request.size is None and len(request.models) > 1 and named in game.sizes and not game.blind:
+        return request.model_copy(update={"size": named})
+    return request
+
+
+def _seat_by(
+    seating: Matchmaker, game: Game, match: Match, pool: Sequence[Competitor]
+) -> dict[str, Competitor]:
+    sides = [[name for name, seat in match.seats.items() if seat.role == role.name] for role in game.roles]
+    hiders, seekers = seating.pick(*map(len, sides))
+    by_id = {each.id: each for each in pool}
+    return {name: by_id[each] for name, each in zip(sides[0] + sides[1], hiders + seekers, strict=True)}
 
 
 def _seat(tx: Tx, request: MatchRequest, match: Match, pool: Sequence[Competitor]) -> dict[str, Competitor]:
@@ -174,7 +196,7 @@ def _seat(tx: Tx, request: MatchRequest, match: Match, pool: Sequence[Competitor
     if not people and len(request.models) > free:
         raise Refusal(f"{len(request.models)} competitors are named, but the table has {free} seats.")
     rng.shuffle(people)
-    others = lineup.spread(pool, free, rng)
+    others = spread(pool, free, rng)
     return {name: (people if seat.person else others).pop() for name, seat in match.seats.items()}
 
 
@@ -187,7 +209,7 @@ def _why_unrated(request: MatchRequest, holders: Mapping[str, Competitor]) -> st
 
 
 def _purse(arena: Arena, tx: Tx, account: str, payer: Payer) -> Purse:
-    return Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
+    return Purse(arena.db, tx, account, payer, caps_for(tx, arena.settings, payer))
 
 
 def _claim(arena: Arena, tx: Tx, orphan: MatchRecord) -> MatchRecord | None:

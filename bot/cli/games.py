@@ -1,20 +1,22 @@
 """`bluffhouse games`: the games played."""
 
+import sys
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
-from bot.arena import boards, lineup, records
+from bot.arena import boards, lineup, records, upkeep
 from bot.arena.arena import Arena
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import OPERATOR, JsonFlag, MatchArgument, SeasonOption
 from bot.cli.story import Story, introduce
+from games.core import Refusal
 from storage.database import Tx
 from storage.matches import MatchRecord, Search, Status
 
-app = session.new_app("List and look up the games played.")
+app = session.new_app("List, look up, void and delete games.")
 _STYLES = {Status.COMPLETED: "green", Status.FAILED: "red", Status.VOID: "dim"}
 
 
@@ -74,6 +76,48 @@ def show(match_id: MatchArgument, as_json: JsonFlag = False) -> None:
             Story(screen, result.record).close(result)
 
     session.run(work)
+
+
+@app.command()
+def void(
+    match_id: MatchArgument,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the record.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take a game off the boards, and keep its replay. A running game is stopped."""
+    record = session.run(lambda arena: upkeep.void(arena, match_id, reason))
+    if as_json:
+        print_json(records.listing(record))
+    else:
+        Screen().say(f"Game {record.id} is void, and its board no longer counts it.")
+
+
+@app.command()
+def delete(
+    match_id: Annotated[str | None, typer.Argument(metavar="ID", help="A game's id.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every game of every season.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Remove a game for good, from the boards and the archive too."""
+    if everything == bool(match_id):
+        raise Refusal("Give a game's id, or --all.")
+    if everything and not yes:
+        if not sys.stdin.isatty():
+            raise Refusal("That deletes every game for good. Add --yes to confirm it.")
+        typer.confirm("Delete every game and rating for good?", abort=True, err=True)
+
+    async def work(arena: Arena) -> int:
+        if match_id is None:
+            return await upkeep.delete_all(arena)
+        await upkeep.delete(arena, match_id)
+        return 1
+
+    count = session.run(work)
+    if as_json:
+        print_json({"deleted": count})
+    else:
+        Screen().say(f"Games deleted: {count:,}.")
 
 
 def _started(record: MatchRecord) -> str:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from bot.arena import boards
 from bot.arena.arena import Arena
-from bot.arena.boards import PROVISIONAL_GAMES, Board, Standing
+from bot.arena.boards import PROVISIONAL_GAMES, Board, Method, Standing
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import TERMINAL, GameArgument, JsonFlag, SeasonOption
@@ -17,6 +17,10 @@ from bot.ratings.ladder import shown
 from games.core import Game
 
 app = session.new_app()
+_KEYS = {
+    Method.OPENSKILL: "Ranked by rating less its uncertainty (±).",
+    Method.FIT: "A fit of the season, around 1500. ± and the ranks in brackets are 90% ranges.",
+}
 
 
 @app.command()
@@ -24,24 +28,34 @@ def leaderboard(
     game: GameArgument,
     role: Annotated[str | None, typer.Option(metavar="NAME", help="Rank by this role alone.")] = None,
     season: SeasonOption = None,
+    method: Annotated[
+        Method, typer.Option(help="The running ladder, or a fit of the whole season with intervals.")
+    ] = Method.OPENSKILL,
+    every_game: Annotated[
+        bool, typer.Option("--every-game", help="Let the fit count other tables, and games with people.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a game's ratings, best first."""
 
     async def work(arena: Arena) -> None:
-        board = await boards.leaderboard(arena, game, server=TERMINAL, season=season, role=role)
+        board = await boards.leaderboard(
+            arena, game, server=TERMINAL, season=season, role=role, method=method, every_game=every_game
+        )
         if as_json:
             print_json([standing.model_dump(mode="json") for standing in board.standings])
         else:
-            _show(Screen(), arena.game(game), board)
+            show_board(Screen(), arena.game(game), board)
 
     session.run(work)
 
 
-def _show(screen: Screen, game: Game, board: Board) -> None:
+def show_board(screen: Screen, game: Game, board: Board) -> None:
     screen.say(f"{game.title}{f', as {board.role}' if board.role else ''}: season {board.season}", "bold")
     if not board.standings:
         screen.say(f"No rated games yet. Start one with: bluffhouse play {game.key}")
+        if board.method == Method.FIT:
+            screen.say("The fit counts only standard tables without people, unless you add --every-game.")
         return
     screen.line()
     headers = [">#", "Competitor", ">Rating", ">Won", ">Lost", ">Games", ">Cost a\ngame", ">Invalid\nmoves"]
@@ -60,7 +74,7 @@ def _show(screen: Screen, game: Game, board: Board) -> None:
             ),
         )
     screen.line()
-    screen.say("Ranked by rating less its uncertainty (±).", "dim")
+    screen.say(_KEYS[board.method], "dim")
     if any(each.provisional for each in board.standings):
         screen.say(f"* Provisional: fewer than {PROVISIONAL_GAMES} games.", "dim")
 
@@ -70,9 +84,10 @@ def _stacked(label: str) -> str:
 
 
 def _row(each: Standing) -> list[str | Text]:
-    doubt = f" ±{shown(each.sigma):<3}{'*' if each.provisional else chr(0xA0)}"
+    margin = each.high - each.rating if each.ranks else shown(each.sigma)
+    doubt = f" ±{margin:<3}{'*' if each.provisional else chr(0xA0)}"
     return [
-        str(each.rank),
+        f"{each.rank}\xa0({each.ranks[0]}–{each.ranks[1]})" if each.ranks else str(each.rank),
         each.name,
         Text.assemble((str(each.rating), "bold cyan"), (doubt, "dim")),
         Text(str(each.wins), "green"),

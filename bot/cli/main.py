@@ -16,10 +16,13 @@ COMMANDS = {
     "serve": ("serve", "Run the Discord bot. The first run walks you through set-up."),
     "doctor": ("doctor", "Check the settings, token, permissions, providers and database."),
     "models": ("models", "Add, list, edit and remove language models."),
+    "tournament": ("tournament", "Play many games, and rank those who played."),
     "rules": ("rules", "Show a game's rules and options."),
     "leaderboard": ("leaderboard", "Show a game's ratings."),
-    "games": ("games", "List and look up the games played."),
+    "games": ("games", "List, look up, void and delete games."),
     "replay": ("replay", "Read a finished game, with every secret shown."),
+    "seasons": ("seasons", "List the seasons, or start one."),
+    "ratings": ("ratings", "Work the ratings out again from the stored games."),
 }
 INTERRUPTED = 130
 

@@ -1,12 +1,10 @@
 """`bluffhouse play`: one game in the terminal."""
 
 import asyncio
-import json
 from contextlib import suppress
 from typing import Annotated
 
 import typer
-from pydantic import JsonValue
 
 from bot.arena import records, starting
 from bot.arena.arena import Arena
@@ -38,9 +36,7 @@ def play(
     reveal: Annotated[
         bool, typer.Option("--reveal", help="Show secrets and thoughts as they happen.")
     ] = False,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set an option that `rules GAME` lists.")
-    ] = None,
+    option: session.GameOptions = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Watch one game in the terminal, or take a seat. It needs no token, key or server."""
@@ -51,22 +47,12 @@ def play(
         people=(YOU,) if human else (),
         models=session.split_ids(models),
         size=players,
-        options=dict(map(_option, option or ())),
+        options=session.split_pairs(option, "--option"),
         seed=seed,
         pace=Pace(type_seconds=UNHURRIED_SECONDS, tap_seconds=UNHURRIED_SECONDS),
         server=TERMINAL,
     )
     session.run(lambda arena: _play(arena, request, reveal, as_json))
-
-
-def _option(given: str) -> tuple[str, JsonValue]:
-    name, equals, value = (part.strip() for part in given.partition("="))
-    if not equals:
-        raise Refusal(f"Write an option as NAME=VALUE, not {given[:40]!r}. `rules GAME` lists them.")
-    try:
-        return name.replace("-", "_"), json.loads(value[:100])
-    except ValueError:
-        return name.replace("-", "_"), value
 
 
 async def _play(arena: Arena, request: MatchRequest, reveal: bool, as_json: bool) -> None:

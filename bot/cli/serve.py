@@ -8,6 +8,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from bot.arena.arena import Arena
+from bot.arena.floor import Floor
 from bot.chat import client
 from bot.cli import first_run, session
 from bot.settings import load_settings
@@ -28,6 +29,8 @@ def serve() -> None:
 
 def _services(arena: Arena) -> Iterator[Coroutine[Any, Any, None]]:
     """Each runs until it is cancelled. If one fails, all stop."""
+    floor = Floor(arena)
+    yield floor.run()
     if token := arena.settings.discord_token:
         yield client.serve(arena, token.get_secret_value())
 

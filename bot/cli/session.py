@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, TypeVar
 
 import typer
+from pydantic import JsonValue
 
 from bot.arena import starting
 from bot.arena.arena import Arena
 from bot.logs import set_up_logging
 from bot.settings import load_settings
+from games.core import Refusal
 from games.registry import GAMES
 from storage.matches import Viewer
 
@@ -21,8 +23,11 @@ TERMINAL = "terminal"
 OPERATOR = Viewer(TERMINAL, operator=True)
 TERMINATED = 128 + signal.SIGTERM
 
-GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help=f"One of {', '.join(game.key for game in GAMES)}.")
+GAME_HELP = f"One of {', '.join(game.key for game in GAMES)}."
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="Set an option that `rules GAME` lists."),
 ]
 MatchArgument = Annotated[str, typer.Argument(metavar="ID", help="A game's id, from `games list`.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
@@ -59,6 +64,17 @@ def run(work: Callable[[Arena], Awaitable[T]], *, service: bool = False) -> T:
 def split_ids(listed: str | None) -> tuple[str, ...]:
     """The ids in an option such as `--models a,b`."""
     return tuple(each.strip() for each in (listed or "").split(",") if each.strip())
+
+
+def split_pairs(given: list[str] | None, flag: str) -> dict[str, JsonValue]:
+    """The values of an option that is given as NAME=VALUE, any number of times."""
+    pairs: dict[str, JsonValue] = {}
+    for each in given or ():
+        name, equals, value = (part.strip() for part in each.partition("="))
+        if not equals:
+            raise Refusal(f"Write {flag} as NAME=VALUE, not {each[:40]!r}.")
+        pairs[name.replace("-", "_")] = value
+    return pairs
 
 
 async def close_killed_games(arena: Arena) -> None:

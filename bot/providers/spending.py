@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.providers.meter import CapReached, Charge
 from bot.settings import Settings
-from storage import calls, servers, spending
+from storage import calls, servers, spending, tournaments
 from storage.calls import Call
 from storage.database import Database, Tx
 from storage.spending import Payer
@@ -25,6 +25,14 @@ class Cap:
     """As a sentence names it: "this server's daily cap"."""
     usd_remedy: str
     token_remedy: str
+
+
+def caps_for(tx: Tx, settings: Settings, payer: Payer) -> list[Cap]:
+    tournament = tournaments.find(tx, payer.tournament) if payer.tournament else None
+    if tournament is None or tournament.plan.budget is None:
+        return daily_caps(tx, settings, payer)
+    remedy = "A model whose price is unknown can't play under a budget."
+    return [Cap(payer, Charge(tournament.plan.budget), "the tournament's budget", "", remedy)]
 
 
 def daily_caps(tx: Tx, settings: Settings, payer: Payer) -> list[Cap]:
@@ -91,6 +99,8 @@ class Purse:
         self._db.write(record).add_done_callback(_report_failure)
 
     def _raise_to(self, tx: Tx, total: Charge) -> Charge:
+        if total == self._reserved:
+            return total
         before = [Charge(*spending.taken(tx, self._day, cap.payer)) for cap in self._caps]
         spending.reserve(tx, self._account, self._day, total.usd, total.tokens)
         for cap, taken in zip(self._caps, before, strict=True):
@@ -128,7 +138,9 @@ def _check(cap: Cap, before: Charge, after: Charge) -> None:
     else:
         return
     resets = "" if cap.payer.tournament else f"It resets in {_until_midnight()}, at 00:00 UTC. "
-    raise CapReached(f"Models need about {need}, but {cap.name} of {limit} has {left} left. {resets}{remedy}")
+    raise CapReached(
+        f"Models need about {need}, but {cap.name} of {limit} has {left} left. {resets}{remedy}".strip()
+    )
 
 
 def _until_midnight() -> str:

@@ -10,6 +10,8 @@ from storage.ratings import Key, Rating
 
 LEAST_SIGMA = 0.1
 _MODEL = PlackettLuce()
+Change = tuple[float, float]
+"""A seat's μ in its role, before and after."""
 
 
 class SeatResult(Protocol):
@@ -25,7 +27,7 @@ class SeatResult(Protocol):
     def tallies(self) -> Mapping[str, float]: ...
 
 
-def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> None:
+def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> list[Change | None]:
     """Apply one result. A seat goes by its own `won`, so one who forfeits loses while their side wins."""
     sides: dict[str, list[Rating]] = {}
     for seat in seats:
@@ -33,7 +35,7 @@ def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> N
     merged = {role: _as_one(side) for role, side in sides.items()}
     first, second = sides
     shifts: dict[str, dict[str, tuple[float, float]]] = {}
-    updated: set[Key] = set()
+    changes: dict[Key, Change] = {}
     for seat in seats:
         if not seat.counted:
             continue
@@ -41,17 +43,19 @@ def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> N
         rating = ratings.setdefault(key, Rating())
         for tally, count in {"seats": 1, **seat.tallies}.items():
             rating.tallies[tally] = rating.tallies.get(tally, 0) + count
-        if key in updated:
+        if key in changes:
             continue
-        updated.add(key)
         winner, loser = (first, second) if (seat.role == first) == bool(seat.won) else (second, first)
         if winner not in shifts:
             shifts[winner] = dict(zip((winner, loser), _duel(merged[winner], merged[loser]), strict=True))
         change, narrowing = shifts[winner][seat.role]
+        before = rating.mu
         rating.mu += change * rating.sigma**2 / merged[seat.role][1] ** 2
+        changes[key] = before, rating.mu
         rating.sigma = max(LEAST_SIGMA, rating.sigma * narrowing)
         rating.games += 1
         rating.wins += bool(seat.won)
+    return [changes[seat.competitor, seat.role] if seat.counted else None for seat in seats]
 
 
 def overall(roles: Iterable[Rating]) -> Rating:

@@ -21,7 +21,7 @@ CREATE UNIQUE INDEX one_current_season ON seasons (current) WHERE current;
 INSERT INTO seasons VALUES ('1', 1);
 
 CREATE TABLE matches (
-    number INTEGER PRIMARY KEY,
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
     variant TEXT NOT NULL,

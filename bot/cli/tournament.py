@@ -1,0 +1,172 @@
+"""`bluffhouse tournament`: many games, for a ranking."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
+
+from bot.arena import boards, tournaments
+from bot.arena.arena import Arena
+from bot.arena.boards import Method
+from bot.arena.conducting import conduct
+from bot.arena.tournaments import Progress, Quote
+from bot.cli import session
+from bot.cli.leaderboard import show_board
+from bot.cli.screen import Screen, print_json
+from bot.cli.session import JsonFlag
+from bot.providers.meter import Charge
+from bot.providers.spending import dollars
+from games.core import Refusal
+from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Seating, State, Tournament
+
+app = session.new_app()
+_REDRAW_SECONDS = 0.5
+
+
+@app.command()
+def tournament(
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help=session.GAME_HELP)] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="How many to play.")
+    ] = None,
+    models: Annotated[
+        str | None, typer.Option(metavar="A,B,…", help="Who competes. By default, every model.")
+    ] = None,
+    seating: Annotated[Seating, typer.Option(help="How each table is chosen.")] = Seating.DUEL,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_AT_ONCE, help="Games at once.")
+    ] = 8,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes every deal.")] = None,
+    budget: Annotated[
+        float | None,
+        typer.Option(metavar="USD", min=0, help="The most to spend, in place of the daily caps."),
+    ] = None,
+    season: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Rate it in this season, new or old.")
+    ] = None,
+    players: Annotated[int | None, typer.Option(metavar="N", help="Seats at each table.")] = None,
+    option: session.GameOptions = None,
+    rate_limit: Annotated[
+        list[str] | None, typer.Option(metavar="PROVIDER=N", help="Calls a minute to one provider.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cost, and play nothing.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue every unfinished tournament.")] = False,
+    listed: Annotated[bool, typer.Option("--list", help="List the tournaments.")] = False,
+    cancel: Annotated[str | None, typer.Option(metavar="ID", help="End a tournament for good.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play many games without threads, and rank those who played. Ctrl-C pauses."""
+    if [bool(game or games or dry_run), resume, listed, bool(cancel)].count(True) != 1 or bool(game) != bool(
+        games
+    ):
+        raise Refusal("Give a game and --games N, or else just one of --resume, --list and --cancel.")
+
+    async def work(arena: Arena) -> None:
+        if listed or cancel:
+            shown = [await tournaments.cancel(arena, cancel)] if cancel else await tournaments.list_all(arena)
+            _list(shown, as_json)
+            return
+        if resume:
+            await _play(arena, await tournaments.take_up(arena, paused=True), as_json, several=True)
+            return
+        plan = tournaments.plan(
+            game=game,
+            games=games,
+            models=session.split_ids(models),
+            seating=seating,
+            concurrency=concurrency,
+            seed=seed,
+            budget=budget,
+            season=season,
+            size=players,
+            options=session.split_pairs(option, "--option"),
+            rate_limits=session.split_pairs(rate_limit, "--rate-limit"),
+        )
+        if dry_run:
+            _quote(await tournaments.quote(arena, plan), as_json)
+        else:
+            await _play(arena, [await tournaments.create(arena, plan)], as_json, several=False)
+
+    session.run(work)
+
+
+async def _play(arena: Arena, owned: list[Tournament], as_json: bool, *, several: bool) -> None:
+    screen = Screen(stderr=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+    )
+    with Bar(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        ends = await asyncio.gather(*(_follow(arena, each, bar) for each in owned))
+    if as_json:
+        print_json([end.document() for end in ends] if several else ends[0].document())
+    elif not ends:
+        Screen().say("No tournament is waiting to be resumed.")
+    else:
+        for end in ends:
+            await _conclude(arena, end)
+    if paused := next((end.tournament for end in ends if end.tournament.status == State.PAUSED), None):
+        raise Refusal(f"Paused: {paused.reason} Continue with: bluffhouse tournament --resume")
+
+
+async def _follow(arena: Arena, owned: Tournament, bar: Bar) -> Progress:
+    async def redraw() -> None:
+        line = bar.add_task("", total=owned.plan.games)
+        while not bar.disable:
+            now = await tournaments.progress(arena, owned.id)
+            bar.update(
+                line, completed=now.completed + now.failed, description=f"{owned.id}  {dollars(now.usd)}"
+            )
+            await asyncio.sleep(_REDRAW_SECONDS)
+
+    drawing = asyncio.create_task(redraw())
+    try:
+        return await conduct(arena, owned, if_interrupted=State.PAUSED)
+    finally:
+        drawing.cancel()
+
+
+async def _conclude(arena: Arena, end: Progress) -> None:
+    screen, plan = Screen(), end.tournament.plan
+    screen.say(f"Tournament {end.tournament.id}: {end.summary()}", "bold")
+    if end.tournament.status == State.COMPLETED and end.tournament.reason:
+        screen.say(end.tournament.reason)
+    if end.failed:
+        screen.say("See why with: bluffhouse games list --status failed")
+    board = await boards.leaderboard(arena, plan.game, season=plan.season, method=Method.FIT)
+    if not board.standings:  # The fit counts only the standard table.
+        board = await boards.leaderboard(arena, plan.game, season=plan.season)
+    screen.line()
+    show_board(screen, arena.game(plan.game), board)
+
+
+def _list(shown: list[Progress], as_json: bool) -> None:
+    if as_json:
+        print_json([each.document() for each in shown])
+    elif shown:
+        rows = (
+            [p.tournament.id, p.tournament.plan.game, p.summary(), p.tournament.reason or ""] for p in shown
+        )
+        Screen().table(["Id", "Game", "Progress", "Note"], rows)
+    else:
+        Screen().say("No tournaments yet. Start one with: bluffhouse tournament spyfall --games 20")
+
+
+def _quote(quote: Quote, as_json: bool) -> None:
+    if as_json:
+        print_json(quote.document())
+        return
+    screen = Screen()
+    rows = [[name, f"{quote.seats_each:,.0f}", _cost(cost)] for name, cost in quote.by_competitor.items()]
+    screen.table(["Competitor", ">Seats", ">Cost"], rows)
+    screen.line()
+    screen.say(quote.summary(), "bold")
+    screen.say("An estimate: seats shared evenly, games of usual length, and no help from caches.", "dim")
+
+
+def _cost(charge: Charge) -> str:
+    return f"{charge.tokens:,} tokens, price unknown" if charge.tokens else dollars(charge.usd)
