@@ -9,7 +9,9 @@ from statistics import fmean
 
 from assets import read_text
 from bot.players import prompt
-from bot.providers.request import _function, compact
+from bot.providers.provider import Provider
+from bot.providers.request import Request, compact, tool_body
+from bot.providers.spec import ModelSpec
 from games.among_us import AmongUs, facts
 from games.among_us.deal import CREWMATE, IMPOSTOR
 from games.among_us.match import ENDINGS, AmongUsMatch
@@ -86,18 +88,17 @@ def reference_waits(events: Sequence[Event]) -> int:
 
 def balance(games: int, size: int) -> None:
     total: Counter[str] = Counter()
-    wins = [0] * size
+    wins = {"seat": [0] * size, "place in the alphabet": [0] * size}
     for match, waits in played(games, size, seated):
         outcome = match.outcome
         total.update([outcome.ending, outcome.winner])
         total.update(met=int(match.meetings > 0), meetings=match.meetings, ticks=match.deck.tick, waits=waits)
         total.update(reference=reference_waits(match.events), calls=match.asked.total())
         for place, seat in enumerate(match.seats.values()):
-            wins[place] += seat.role == outcome.winner
+            wins["seat"][place] += seat.role == outcome.winner
+            wins["place in the alphabet"][sorted(match.seats).index(seat.name)] += seat.role == outcome.winner
             total.update(outcome.tallies[seat.name])
     mean = {key: count / games for key, count in total.items()}
-    rates = [won / games for won in wins]
-    error = sqrt(fmean(rates) * (1 - fmean(rates)) / games)
     print(f"\n{size} seats, {games} games of the strongest house players")
     print(f"  Impostors win {mean[IMPOSTOR]:.1%}")
     print("  Endings: " + ", ".join(f"{ending} {mean.get(ending, 0):.1%}" for ending in ENDINGS))
@@ -105,7 +106,10 @@ def balance(games: int, size: int) -> None:
         f"  {mean['met']:.1%} hold a meeting; a game has {mean['meetings']:.1f}, in {mean['ticks']:.1f} ticks"
     )
     print(f"  Crew votes that hit {mean['votes_hit'] / mean['votes']:.1%}")
-    print(f"  Wins by seat: {', '.join(f'{rate:.1%}' for rate in rates)} (standard error {error:.1%})")
+    for order, counts in wins.items():
+        rates = [won / games for won in counts]
+        error = sqrt(fmean(rates) * (1 - fmean(rates)) / games)
+        print(f"  Wins by {order}: {', '.join(f'{rate:.1%}' for rate in rates)} (standard error {error:.1%})")
     print(
         f"  {mean['waits']:.1f} waits and {mean['calls']:.1f} calls a game, against the reference engine's "
         f"{mean['reference']:.1f}: {mean['reference'] / mean['waits']:.2f}x fewer waits"
@@ -123,8 +127,9 @@ def strengths(games: int) -> None:
 
 
 def prompts(games: int) -> None:
-    tools = compact([{"type": "function", "function": _function(tool)} for tool in prompt.tools(GAME)])
-    fixed = len(prompt.system_message(GAME)) + len(tools)
+    request = Request(prompt.system_message(GAME), (), "", prompt.tools(GAME))
+    body = tool_body(Provider("unused", ""), ModelSpec(provider="unused", model="unused"), request)
+    fixed = len(request.system) + len(compact(body["tools"]))
     sizes: list[tuple[int, int]] = []
 
     def measured(match: AmongUsMatch) -> Scripts:
@@ -158,8 +163,8 @@ def main() -> None:
     games = parser.parse_args().games
     balance(games, 7)
     balance(games, 5)
-    strengths(games)
-    prompts(games)
+    strengths(max(1, games // 4))
+    prompts(max(1, games // 4))
 
 
 if __name__ == "__main__":

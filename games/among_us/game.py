@@ -51,7 +51,7 @@ class AmongUs(Game):
             "False claims that went unpunished",
             "false_claims_unpunished",
             "false_claims",
-            True,
+            percent=True,
         ),
     )
     aliases = COLOURS

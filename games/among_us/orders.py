@@ -1,7 +1,9 @@
 """The choice that a seat has during a tick."""
 
+from games.among_us.deal import CROWD
 from games.among_us.deck import Deck, Figure
 from games.among_us.moves import Button, CarryOn, Go, Kill, Report, Vent, Wait, Watch, Work
+from games.among_us.wording import listed
 from games.core import Decision, Move, Offer
 
 
@@ -33,10 +35,17 @@ def _claims(deck: Deck, figure: Figure) -> dict[str, tuple[str, ...]]:
     return {"suspect": tuple(sorted({*deck.living, *unfound} - {figure.name})), "rooms": deck.ship.rooms}
 
 
+def _risk(figure: Figure, prey: tuple[str, ...], victim: str) -> str:
+    witnesses = [seat for seat in prey if seat != victim]
+    if not witnesses:
+        return "no witness"
+    return "unseen in the crowd" if len(figure.company) >= CROWD else f"{listed(witnesses)} would see you"
+
+
 def _urgent(deck: Deck, figure: Figure) -> list[Offer]:
     offers = []
     if prey := deck.prey(figure):
-        offers.append(Offer(Kill, {"target": prey}))
+        offers.append(Offer(Kill, {"target": prey}, {seat: _risk(figure, prey, seat) for seat in prey}))
     if deck.bodies_in(figure.room):
         offers.append(Offer(Report, _claims(deck, figure)))
     if figure.order:

@@ -26,6 +26,8 @@ class Roaming:
         known, ship = self.known, self.ship
         if Report in legal:
             return self.talk.open(Report)
+        if scene := next(iter(known.stretch.bodies.values()), None):
+            return Choice(Go(room=scene), f"There's a body in {scene}, and I have to report it.")
         if (culprit := self.talk.culprit()) and known.may_press() and self.strength is not Strength.EASY:
             if Button in legal:
                 return self.talk.open(Button)

@@ -5,7 +5,7 @@ An impostor runs the same reasoning as if it were crew, to find the most believa
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import prod
 
@@ -57,6 +57,8 @@ class Suspicion:
         self._charges = [c for stretch in recalled for c in charges(stretch) if c.accuser != known.seat]
         self._kills: list[dict[str, float]] = []
         for stretch in recalled:
+            if stretch is known.stretch:
+                self.clues = [replace(clue, reason=f"earlier on, {clue.reason}") for clue in self.clues]
             if stretch.meeting and strength is not Strength.EASY:
                 self.clues += self._doubt_claims(stretch, stretch.meeting)
                 self._kills += self._weigh_kills(stretch, stretch.meeting)
@@ -109,11 +111,11 @@ class Suspicion:
         for seat, rooms in claims.items():
             seen = stretch.sightings.get(seat, {}).values()
             if hidden := [room for room in seen if room not in (*rooms, self.ship.hub)]:
-                yield Clue(seat, 8, f"I know {seat} was in {hidden[-1]}, and their story leaves it out")
+                yield Clue(seat, 8, f"I know {seat} was in {hidden[-1]}, and their story left it out")
             elif self.careful and not self.ship.joined(rooms):
-                yield Clue(seat, 6, f"the rooms that {seat} lists don't join up on foot")
+                yield Clue(seat, 6, f"the rooms that {seat} listed didn't join up on foot")
             elif scene in rooms and scene != self.ship.hub and meeting.caller != seat:
-                yield Clue(seat, 2, f"{seat} admits to being in {scene}, where the body was")
+                yield Clue(seat, 2, f"{seat} admitted being in {scene}, where {listed(meeting.victims)} died")
 
     def _weigh_kills(self, stretch: Stretch, meeting: Called) -> Iterator[dict[str, float]]:
         """For each death, how easily each seat could have been the killer."""

@@ -6,7 +6,7 @@ from random import Random
 
 from games.among_us.deal import CROWD
 from games.among_us.house.suspicion import Suspicion, charges
-from games.among_us.knowledge import Deed, Knowledge
+from games.among_us.knowledge import Deed, Knowledge, Stretch
 from games.among_us.moves import STATEMENT_LIMIT, Button, Pass, Report, Say, Skip, Statement, Vote
 from games.among_us.ship import Ship
 from games.among_us.wording import listed
@@ -46,7 +46,7 @@ class Talk:
     def __init__(self, ship: Ship, known: Knowledge, strength: Strength, rng: Random) -> None:
         self.ship, self.known, self.strength, self.rng = ship, known, strength, rng
         self._caution = rng.random()
-        self._answered: set[tuple[int, str]] = set()
+        self._denied: Stretch | None = None
 
     def culprit(self) -> str | None:
         """A living seat that this crewmate has caught in the act."""
@@ -150,14 +150,13 @@ class Talk:
         return seat, Deed(room)
 
     def _denial(self) -> str:
+        """One a meeting is enough, however many pile on."""
         known = self.known
-        accusers = {
-            (len(known.stretches), c.accuser) for c in charges(known.stretch) if c.accused == known.seat
-        }
-        fresh = sorted(accusers - self._answered)
-        self._answered |= accusers
-        # One denial a meeting is enough, however many pile on.
-        return self._phrase(_DENIAL, seat=fresh[0][1]) if fresh and len(fresh) == len(accusers) else ""
+        accusers = [charge.accuser for charge in charges(known.stretch) if charge.accused == known.seat]
+        if not accusers or self._denied is known.stretch:
+            return ""
+        self._denied = known.stretch
+        return self._phrase(_DENIAL, seat=accusers[0])
 
     def _company(self) -> str:
         known, rooms = self.known, self._story()

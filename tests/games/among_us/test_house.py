@@ -59,6 +59,13 @@ def test_a_crewmate_who_sees_a_vent_goes_for_the_button():
     assert isinstance(choice(match, "Pink").move, Button)
 
 
+def test_a_crewmate_who_sees_a_body_on_camera_goes_to_report_it():
+    match = staged()
+    send(match, Red="Admin", Green="Admin", Pink="Security")
+    turn(match, Red=("kill", "Green"), Pink=("watch", "Admin"))
+    assert choice(match, "Pink").move == Go(room="Admin")
+
+
 def test_a_strong_impostor_kills_only_unseen_and_a_weak_one_anyway():
     match = staged()
     send(match, Red="Admin", Green="Admin", Pink="Admin")

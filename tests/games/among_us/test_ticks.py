@@ -116,6 +116,14 @@ def test_only_an_impostor_can_kill_and_only_crew_in_the_room():
     assert "kill" not in offered(match, "Yellow")
 
 
+def test_the_kill_button_says_who_would_see():
+    match = staged()
+    assert match.decision("Red").offers[0].hints["Green"] == "unseen in the crowd"
+    send(match, Red="Admin", Green="Admin", Pink="Admin", Blue="Medbay", Orange="Medbay")
+    assert match.decision("Red").offers[0].hints["Green"] == "Pink would see you"
+    assert match.decision("Blue").offers[0].hints == {"Orange": "no witness"}
+
+
 def test_one_cooldown_serves_both_impostors_and_restarts_after_kills_and_meetings():
     match = staged(cooldown=3, alarm=9)
 
