@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
 
@@ -49,10 +49,25 @@ class MatchRequest(BaseModel, frozen=True):
     tournament: str | None = None
 
 
-async def start(arena: Arena, request: MatchRequest, seating: Matchmaker | None = None) -> LiveMatch:
-    """Seat a table, reserve its cost and store it, or refuse and change nothing. The caller runs it."""
-    opened = await arena.db.write(lambda tx: _open(arena, tx, request, seating))
-    return LiveMatch(arena, *opened)
+async def start(
+    arena: Arena,
+    request: MatchRequest,
+    seating: Matchmaker | None = None,
+    *,
+    also: Callable[[Tx, MatchRecord], None] | None = None,
+) -> LiveMatch:
+    """Seat a table, reserve its cost and store it, or refuse and change nothing. The caller runs it.
+
+    `also` stores the caller's own rows in the same transaction.
+    """
+
+    def store(tx: Tx) -> tuple[MatchRecord, Match, Mapping[str, Competitor], Purse]:
+        opened = _open(arena, tx, request, seating)
+        if also:
+            also(tx, opened[0])
+        return opened
+
+    return LiveMatch(arena, *await arena.db.write(store))
 
 
 async def check(arena: Arena, request: MatchRequest) -> None:

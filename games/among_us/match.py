@@ -68,6 +68,9 @@ class AmongUsMatch(Match):
             self.timers.pop(SHORTEST_TICK, None)
         self._run_ticks()
 
+    def is_out(self, seat: str) -> bool:
+        return seat not in self.deck.living
+
     def why_idle(self, seat: str) -> str:
         if seat not in self.deck.living:
             return "You are out of this game, so you can't act or speak. You can still watch."

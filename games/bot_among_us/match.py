@@ -102,6 +102,9 @@ class BotAmongUsMatch(Match):
         elif (wait := self.chat.free_at(seat, len(self.living)) - at) > 0:
             raise Refusal(f"The chat is busy, so everyone gets an equal share. Try again in {ceil(wait)} s.")
 
+    def is_out(self, seat: str) -> bool:
+        return seat not in self.living
+
     def why_idle(self, seat: str) -> str:
         if seat not in self.living:
             return "You're out of this one, so you can't speak or vote. Stay and see how it ends!"
