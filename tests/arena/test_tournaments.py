@@ -1,0 +1,166 @@
+import asyncio
+from collections import Counter
+
+import pytest
+
+from bot.arena import boards, records, tournaments
+from bot.arena.conducting import conduct
+from bot.arena.floor import Floor
+from bot.arena.starting import MatchRequest
+from games.core import Refusal
+from storage.matches import Search, Status, Viewer
+from storage.tournaments import Seating, State
+from tests.arena.arenas import open_arena, until
+from tests.arena.test_runner import patient
+from tests.arena.test_spending import costly, spent
+from tests.model_server import ModelServer, error, hang
+
+SHORT = {"game": "spyfall", "options": {"rounds": 1}}
+
+
+async def hold(arena, **plan):
+    return await conduct(arena, await tournaments.create(arena, tournaments.plan(**SHORT | plan)))
+
+
+async def stored(arena):
+    return await records.search(arena, Viewer(operator=True), Search())
+
+
+async def test_duels_have_one_competitor_a_side_and_a_season_of_their_own(tmp_path):
+    async with open_arena(tmp_path) as arena:
+        end = await hold(arena, games=12, season="trial")
+        played = await stored(arena)
+        assert (await boards.leaderboard(arena, "spyfall")).standings == []
+    assert (end.tournament.status, end.completed) == (State.COMPLETED, 12)
+    assert all(record.rated and record.season == "trial" for record in played)
+    assert all(len({(seat.role, seat.competitor) for seat in record.seats}) == 2 for record in played)
+
+
+async def test_a_seed_gives_the_same_games_at_any_concurrency(tmp_path):
+    def games(played):
+        return [
+            (record.setup.seed, [seat.competitor for seat in record.seats], record.winner)
+            for record in played
+        ]
+
+    async with open_arena(tmp_path / "a") as one, open_arena(tmp_path / "b") as other:
+        await hold(one, games=8, seed=5, seating="least-played", concurrency=1)
+        await hold(other, games=8, seed=5, seating="least-played", concurrency=8)
+        assert games(await stored(one)) == games(await stored(other))
+
+
+async def test_no_more_games_run_at_once_than_the_concurrency(tmp_path):
+    async with ModelServer(patient, delay=0.02) as server, open_arena(tmp_path, server) as arena:
+        await hold(arena, games=6, concurrency=2, size=4)
+    assert 4 < server.most_in_flight <= 2 * 4
+
+
+async def test_a_budget_replaces_the_daily_cap_and_is_never_passed(tmp_path):
+    async with ModelServer(costly) as server, open_arena(tmp_path, server, daily_cap_usd=0) as arena:
+        end = await hold(arena, games=100, budget=0.5)
+        assert 0.4 < await spent(arena) == pytest.approx(end.usd)
+    assert end.usd <= 0.5
+    assert (end.tournament.status, end.tournament.reason) == (State.COMPLETED, "The budget is spent.")
+
+
+async def test_without_a_budget_the_daily_cap_pauses_it(tmp_path):
+    async with ModelServer(costly) as server, open_arena(tmp_path, server, daily_cap_usd=0.2) as arena:
+        end = await hold(arena, games=100)
+    assert end.tournament.status == State.PAUSED
+    assert "DAILY_CAP_USD" in end.tournament.reason
+    assert end.usd <= 0.2
+
+
+async def test_running_out_of_credit_pauses_it_and_spoils_no_game(tmp_path):
+    async with ModelServer(lambda _: error(402), faults=[patient] * 20) as server:
+        async with open_arena(tmp_path, server) as arena:
+            paused = await hold(arena, games=6, concurrency=2)
+            assert await tournaments.take_up(arena, paused=False) == []
+            server.brain = patient
+            (tournament,) = await tournaments.take_up(arena, paused=True)
+            end = await conduct(arena, tournament)
+            assert [record.rated for record in await stored(arena)] == [True] * 6
+    assert (paused.tournament.status, end.tournament.status) == (State.PAUSED, State.COMPLETED)
+    assert "out of credit" in paused.tournament.reason
+
+
+async def test_only_a_tournament_whose_process_has_gone_is_taken_up(tmp_path):
+    async with ModelServer(hang, faults=[patient] * 20) as server, open_arena(tmp_path, server) as second:
+        async with open_arena(tmp_path, server) as first:
+            playing = asyncio.create_task(hold(first, games=5, concurrency=2))
+            await until(lambda: not server.faults)
+            assert await tournaments.take_up(second, paused=True) == []
+            playing.cancel()
+            await asyncio.wait([playing])
+        server.brain = patient
+        (tournament,) = await tournaments.take_up(second, paused=False)
+        assert (await conduct(second, tournament)).completed == len(await stored(second)) == 5
+
+
+async def test_another_process_can_cancel_it(tmp_path):
+    async with (
+        ModelServer(hang) as server,
+        open_arena(tmp_path, server) as arena,
+        open_arena(tmp_path) as other,
+    ):
+        playing = asyncio.create_task(hold(arena, games=50, concurrency=3))
+        await until(lambda: server.calls == 3)
+        (listed,) = await tournaments.list_all(other)
+        await tournaments.cancel(other, listed.tournament.id)
+        end = await playing
+        assert [record.status for record in await stored(arena)] == [Status.FAILED] * 3
+    assert (end.tournament.status, server.calls) == (State.CANCELLED, 3)
+
+
+async def test_a_dry_run_prices_each_model_and_changes_nothing(tmp_path):
+    async with ModelServer() as server, open_arena(tmp_path, server) as arena:
+        plan = tournaments.plan(
+            game="spyfall", games=10, models=("alpha", "house-hard"), budget=2, season="x"
+        )
+        quote = await tournaments.quote(arena, plan)
+        assert await tournaments.list_all(arena) == await stored(arena) == []
+    assert (quote.seats_each, quote.by_competitor["house-hard"].usd, server.calls) == (30, 0, 0)
+    assert quote.by_competitor["alpha"] == quote.total
+    assert quote.affordable == int(2 / (quote.total.usd / 10)) > 0
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [
+        ({"games": 0}, "Games: input should be greater than or equal to 1"),
+        ({"budget": float("nan")}, "Budget: input should be a finite number"),
+        ({"models": ("alpha", "alpha")}, "two competitors"),
+        ({"budget": 1}, "unpriced has no known price"),
+        ({"rate_limits": {"locl": 5}}, "no provider called locl"),
+        ({"rate_limits": {"local": 0}}, "above 0"),
+        ({"size": 3}, "4 to 12"),
+        ({"season": " "}, "season's name"),
+    ],
+)
+async def test_a_bad_plan_is_refused_and_stores_nothing(tmp_path, plan, cause):
+    async with ModelServer() as server, open_arena(tmp_path, server, ["alpha", "unpriced"]) as arena:
+        with pytest.raises(Refusal, match=cause):
+            await hold(arena, **{"games": 2} | plan)
+        assert await tournaments.list_all(arena) == []
+
+
+async def test_matchmaking_counts_running_games_and_a_restart_finishes_them(tmp_path):
+    models = dict.fromkeys("abcdefgh")
+    async with ModelServer(hang, models=models) as server:
+        async with open_arena(tmp_path, server, models) as arena:
+            floor = Floor(arena)
+            serving = asyncio.create_task(floor.run())
+            request = MatchRequest(size=4, **SHORT)
+            started = await asyncio.gather(
+                *(floor.start_match(request, Seating.LEAST_PLAYED) for _ in range(2))
+            )
+            serving.cancel()
+            await asyncio.wait([serving])
+        assert Counter(seat.competitor for record in started for seat in record.seats) == Counter("abcdefgh")
+        server.brain = patient
+        async with open_arena(tmp_path, server, models) as arena, asyncio.timeout(20):
+            serving = asyncio.create_task(Floor(arena).run())
+            while not all(record.rated for record in await stored(arena)):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+            serving.cancel()
+            await asyncio.wait([serving])
