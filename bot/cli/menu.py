@@ -17,8 +17,8 @@ class Item:
 
     @property
     def label(self) -> str:
-        unfinished = self.offer.move.arguments() and not self.value
-        return f"{self.offer.move.label}{'…' if unfinished else ''} {self.value}".strip()
+        move = self.offer.move
+        return _titled(move.label, self.value) if self.value else move.label + "…" * bool(move.arguments())
 
     @property
     def hint(self) -> str:
@@ -54,7 +54,7 @@ class Form:
 
     def describe(self) -> str:
         picks = (self.given[a.name] for a in self.offer.move.arguments() if a.required and not a.limit)
-        return " ".join([self.offer.move.label, *map(str, picks)])
+        return _titled(self.offer.move.label, ", ".join(map(str, picks)))
 
 
 def items(decision: Decision, longest_run: float = LONGEST_RUN) -> list[Item]:
@@ -83,14 +83,19 @@ def understand(line: str, decision: Decision, menu: list[Item]) -> Form:
     if first.lower() == "/say":
         return _spoken(decision, rest)
     if line.startswith("/"):
-        return _named(decision, line[1:]) or _refuse(decision, line[1:])
+        return _named(decision, line[1:]) or _voted(decision, line[1:])
     if not only_speech(decision) and (form := _numbered(first, rest, menu, decision)):
         return form
     named = _named(decision, line)
     if speech(decision) is None:
-        return named or _refuse(decision, line)
+        return named or _voted(decision, line)
     # In a running chat, "pass" or a name is just something to say.
     return named if named and not named.given and not decision.standing else _spoken(decision, line)
+
+
+def _titled(label: str, value: str) -> str:
+    """As in "Accuse Bea" and "Go to Admin", but "Do a task: Fix Wiring"."""
+    return f"{label}{':' * (label.count(' ') > 1 and bool(value))} {value}".strip()
 
 
 def _numbered(number: str, rest: str, menu: list[Item], decision: Decision) -> Form | None:
@@ -110,9 +115,8 @@ def _named(decision: Decision, line: str) -> Form | None:
     wanted = line.casefold()
     for item in [*items(decision, float("inf")), *items(decision, 0)]:
         move = item.offer.move
-        verbs = [move.name, move.label, *(["vote"] if move.command == "vote" else [])]
-        spellings = [f"{verb} {item.value}".strip() for verb in verbs[: 3 if item.value else 2]]
-        if wanted in (spelling.casefold() for spelling in [*spellings, item.value] if spelling):
+        spellings = [f"{move.name} {item.value}", f"{move.label} {item.value}", item.label, item.value]
+        if wanted in (spelling.strip().casefold() for spelling in spellings if spelling):
             return item.form()
     return None
 
@@ -133,11 +137,13 @@ def _spoken(decision: Decision, line: str) -> Form:
     return form
 
 
-def _refuse(decision: Decision, line: str) -> Form:
+def _voted(decision: Decision, line: str) -> Form:
+    """The last reading of a line: "vote Bea", or one word where only a vote is open."""
     verb, _, choice = line.partition(" ")
-    if verb.lower() == "vote" or (not choice and commands.ballot(decision) and not speech(decision)):
-        commands.vote(decision, choice or verb)  # It words the refusal.
-    raise Refusal("That isn't a move now. Type a number from the menu, or /help.")
+    if verb.lower() != "vote" and (choice or speech(decision) or not commands.ballot(decision)):
+        raise Refusal("That isn't a move now. Type a number from the menu, or /help.")
+    intent = commands.vote(decision, choice or verb)
+    return Form(next(offer for offer in decision.offers if offer.move.name == intent.move), intent.arguments)
 
 
 def _pick(typed: str, values: tuple[str, ...]) -> str:

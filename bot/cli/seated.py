@@ -17,7 +17,7 @@ from bot.cli.menu import Form, Item
 from bot.cli.rules import show_rules
 from bot.cli.screen import WIDEST, Screen, plain
 from bot.cli.watching import Watcher
-from games.core import Argument, Decision, Refusal, clean_text
+from games.core import Argument, Decision, Refusal, clean_text, visible
 from storage.matches import MatchRecord
 
 HELP = (
@@ -46,6 +46,7 @@ class Seated(Watcher):
         self._refusals = 0
 
     async def follow(self, playing: asyncio.Task[MatchRecord]) -> None:
+        self.screen.line()
         self._show_panel()
         self.screen.say(HELP, "dim")
         reading: asyncio.Task[str | None] | None = None
@@ -93,7 +94,8 @@ class Seated(Watcher):
     def _show_panel(self) -> None:
         panel, paint = self.live.panel(self.seat), self.story.paint
         lines: list[Text | Padding] = [paint(panel.summary)]
-        for section in panel.sections:
+        narrated = {event.text for event in visible(self.live.events(), self.seat)}
+        for section in (each for each in panel.sections if not narrated.issuperset(each.lines)):
             lines += [plain(section.title, "bold"), *(Padding.indent(paint(x), 2) for x in section.lines)]
         title, width = paint(panel.title, "bold"), min(self.screen.width, WIDEST)
         self.screen.print(Panel(Group(*lines), title=title, title_align="left", width=width))
@@ -141,10 +143,10 @@ class Seated(Watcher):
         if decision and decision.due:
             return f" Your move · {minutes}:{seconds:02} left · /help"
         if decision and phase.quiet:
-            return clean_text(f"{decision.prompt} · Enter goes on · /menu changes it")
+            return " " + clean_text(f"Enter goes on · /menu to change · {decision.prompt}")
         if decision:
-            return clean_text(" · ".join([f"{minutes}:{seconds:02} left", *phase.tally, "Enter skips ahead"]))
-        return clean_text(phase.prompt)
+            return " " + clean_text(" · ".join([f"{minutes}:{seconds:02} left", "Enter skips", *phase.tally]))
+        return " " + clean_text(phase.prompt)
 
     # What is typed.
 
