@@ -19,6 +19,15 @@ class Rating:
     tallies: dict[str, float] = field(default_factory=dict)
     """The sums of its seats' tallies, and `seats`, their number."""
 
+    def add_seat(self, tallies: Mapping[str, float]) -> None:
+        sums = self.tallies
+        sums["seats"] = sums.get("seats", 0) + 1
+        for tally, count in tallies.items():
+            if tally not in sums:
+                sums[tally] = count
+            elif count:  # Most are zero, and a recalculation comes here millions of times.
+                sums[tally] += count
+
 
 def load(tx: Tx, season: str, game: str, competitors: Iterable[str]) -> dict[Key, Rating]:
     return _select(tx, season, game, "SELECT value FROM json_each(?)", json.dumps([*competitors]))

@@ -1,7 +1,7 @@
 """The OpenSkill update. Each side plays as one player, and its seats share the change by uncertainty."""
 
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
-from math import sqrt
+from math import hypot, sqrt
 from typing import Protocol
 
 from openskill.models import PlackettLuce
@@ -29,33 +29,30 @@ class SeatResult(Protocol):
 
 def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> list[Change | None]:
     """Apply one result. A seat goes by its own `won`, so one who forfeits loses while their side wins."""
+    keys = [(seat.competitor, seat.role) for seat in seats]
     sides: dict[str, list[Rating]] = {}
-    for seat in seats:
-        sides.setdefault(seat.role, []).append(ratings.get((seat.competitor, seat.role)) or Rating())
+    for key in keys:
+        sides.setdefault(key[1], []).append(ratings.get(key) or Rating())
     merged = {role: _as_one(side) for role, side in sides.items()}
     first, second = sides
     shifts: dict[str, dict[str, tuple[float, float]]] = {}
     changes: dict[Key, Change] = {}
-    for seat in seats:
+    for key, seat in zip(keys, seats, strict=True):
         if not seat.counted:
             continue
-        key = seat.competitor, seat.role
-        rating = ratings.setdefault(key, Rating())
-        for tally, count in {"seats": 1, **seat.tallies}.items():
-            rating.tallies[tally] = rating.tallies.get(tally, 0) + count
+        rating, role, won = ratings.get(key) or ratings.setdefault(key, Rating()), key[1], bool(seat.won)
+        rating.add_seat(seat.tallies)
         if key in changes:
             continue
-        winner, loser = (first, second) if (seat.role == first) == bool(seat.won) else (second, first)
+        winner, loser = (first, second) if (role == first) == won else (second, first)
         if winner not in shifts:
             shifts[winner] = dict(zip((winner, loser), _duel(merged[winner], merged[loser]), strict=True))
-        change, narrowing = shifts[winner][seat.role]
-        before = rating.mu
-        rating.mu += change * rating.sigma**2 / merged[seat.role][1] ** 2
-        changes[key] = before, rating.mu
-        rating.sigma = max(LEAST_SIGMA, rating.sigma * narrowing)
+        change, narrowing = shifts[winner][role]
+        changes[key] = rating.mu, rating.mu + change * (rating.sigma / merged[role][1]) ** 2
+        rating.mu, rating.sigma = changes[key][1], max(LEAST_SIGMA, rating.sigma * narrowing)
         rating.games += 1
-        rating.wins += bool(seat.won)
-    return [changes[seat.competitor, seat.role] if seat.counted else None for seat in seats]
+        rating.wins += won
+    return [changes[key] if seat.counted else None for key, seat in zip(keys, seats, strict=True)]
 
 
 def overall(roles: Iterable[Rating]) -> Rating:
@@ -76,7 +73,9 @@ def shown(mu: float) -> int:
 
 
 def _as_one(side: Sequence[Rating]) -> tuple[float, float]:
-    return sum(seat.mu for seat in side) / len(side), sqrt(sum(seat.sigma**2 for seat in side) / len(side))
+    return sum([seat.mu for seat in side]) / len(side), hypot(*[seat.sigma for seat in side]) / sqrt(
+        len(side)
+    )
 
 
 def _duel(*winner_then_loser: tuple[float, float]) -> list[tuple[float, float]]:

@@ -72,14 +72,16 @@ async def test_without_a_budget_the_daily_cap_pauses_it(tmp_path):
 
 
 async def test_running_out_of_credit_pauses_it_and_spoils_no_game(tmp_path):
-    async with ModelServer(lambda _: error(402), faults=[patient] * 20) as server:
-        async with open_arena(tmp_path, server) as arena:
-            paused = await hold(arena, games=6, concurrency=2)
-            assert await tournaments.take_up(arena, paused=False) == []
-            server.brain = patient
-            (tournament,) = await tournaments.take_up(arena, paused=True)
-            end = await conduct(arena, tournament)
-            assert [record.rated for record in await stored(arena)] == [True] * 6
+    async with (
+        ModelServer(lambda _: error(402), faults=[patient] * 20) as server,
+        open_arena(tmp_path, server) as arena,
+    ):
+        paused = await hold(arena, games=6, concurrency=2)
+        assert await tournaments.take_up(arena, paused=False) == []
+        server.brain = patient
+        (tournament,) = await tournaments.take_up(arena, paused=True)
+        end = await conduct(arena, tournament)
+        assert [record.rated for record in await stored(arena)] == [True] * 6
     assert (paused.tournament.status, end.tournament.status) == (State.PAUSED, State.COMPLETED)
     assert "out of credit" in paused.tournament.reason
 
