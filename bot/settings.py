@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     operator_ids: Annotated[tuple[Annotated[int, Field(gt=0)], ...], BeforeValidator(_split)] = ()
     data_dir: Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))] = Path("data")  # noqa: PTH111
     log_level: Level = "INFO"
+    forensic_judge: str | None = None
 
     daily_cap_usd: Dollars = 5
     server_cap_usd: Dollars = 2

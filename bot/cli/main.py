@@ -21,6 +21,8 @@ COMMANDS = {
     "leaderboard": ("leaderboard", "Show a game's ratings."),
     "games": ("games", "List, look up, void and delete games."),
     "replay": ("replay", "Read a finished game, with every secret shown."),
+    "analyze": ("analyze", "Show what gave each seat away in Bot Among Us, or in a chat file."),
+    "labels": ("labels", "Make the files for fine-tuning a forensic judge."),
     "seasons": ("seasons", "List the seasons, or start one."),
     "ratings": ("ratings", "Work the ratings out again from the stored games."),
 }

@@ -19,7 +19,7 @@ from bot.providers.spec import ModelSpec
 from bot.providers.trouble import BAD_REPLY, Failure, Trouble
 from games.core import Refusal, clean_text
 
-VERSION = 1
+PREFIX, VERSION = "judge/", 1
 MAX_CHARACTERS = 300_000
 EXTRA_OUTPUT_TOKENS = 2048
 """A model's own limit is sized for one move, and a report is longer."""
@@ -49,6 +49,11 @@ class Claims(BaseModel):
     """Small models often send a list as a string of JSON."""
 
 
+def judge_id(spec: ModelSpec) -> str:
+    wording = hashlib.sha256(_INSTRUCTIONS.encode()).hexdigest()[:6]
+    return f"{PREFIX}{VERSION}.{wording}/{spec.name}"
+
+
 def judge_request(transcript: Transcript) -> Request:
     record = "".join(f"{compact(_record(entry))}\n" for entry in transcript.entries)
     return Request(_INSTRUCTIONS, (), f"{record}\nThat is the whole record. Call report.", (TOOL,))
@@ -72,8 +77,7 @@ class Judge:
 
     @property
     def id(self) -> str:
-        wording = hashlib.sha256(_INSTRUCTIONS.encode()).hexdigest()[:6]
-        return f"judge/{VERSION}.{wording}/{self.spec.name}"
+        return judge_id(self.spec)
 
     async def label(self, transcript: Transcript) -> Report:
         claims = await self._ask(judge_request(transcript)) if transcript.lines else []
