@@ -113,7 +113,7 @@ async def resume(arena: Arena, orphan: MatchRecord) -> LiveMatch | None:
 
     try:
         taken = await arena.db.write(take)
-    except Refusal:
+    except (Refusal, LookupError, ValueError):
         log.exception("Match %s does not replay.", orphan.id)
         await abandon(arena, orphan, "This game could not be taken up after a restart.")
         return None

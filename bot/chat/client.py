@@ -13,10 +13,24 @@ from discord.ext import commands
 from bot.arena.arena import Arena
 from bot.chat.answers import Interaction, explain
 from bot.chat.checkup import invite_link, signing_in
+from bot.chat.venue import Venue
 
 log = logging.getLogger(__name__)
 
-FEATURES = ("replay",)
+FEATURES = (
+    "venue",
+    "play",
+    "lobby",
+    "seating",
+    "moves",
+    "speaking",
+    "panels",
+    "replay",
+    "leaderboard",
+    "profile",
+    "rules",
+    "settings",
+)
 """Modules of this package. Each has `async def setup(bot)`, which adds its cog and its controls."""
 
 # The bot never joins a voice channel, so the libraries for that are not missed.
@@ -41,6 +55,7 @@ class Bluffhouse(commands.AutoShardedBot):
             max_messages=None,
         )
         self.arena = arena
+        self.venue = Venue(self)
         self._work: set[asyncio.Task[None]] = set()
 
     async def setup_hook(self) -> None:

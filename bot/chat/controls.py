@@ -11,8 +11,9 @@ from discord import app_commands, ui
 from bot.chat.answers import Interaction, explain
 from bot.chat.text import cut
 from bot.pictures.picture import Picture
+from bot.pictures.style import GOLD
 
-COLOUR = discord.Colour(0xE3B341)
+COLOUR = discord.Colour.from_str(GOLD)
 MOST_OPTIONS = 25
 
 

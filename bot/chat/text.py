@@ -7,6 +7,8 @@ from datetime import datetime
 from discord.utils import format_dt
 
 from games.core import clean_text
+from storage.lobbies import Lobby
+from storage.threads import Thread
 
 MESSAGE_LIMIT = 2000
 _BREAK = "\u200b"
@@ -45,3 +47,7 @@ def small(text: str) -> str:
 def countdown(moment: datetime) -> str:
     """Each member's client shows it as "in 40 seconds", and keeps it ticking."""
     return format_dt(moment, "R")
+
+
+def thread_link(place: Lobby | Thread) -> str:
+    return f"https://discord.com/channels/{place.server}/{place.thread}"

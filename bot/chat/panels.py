@@ -1,0 +1,189 @@
+"""Each person's private screen, kept current for as long as Discord lets the bot edit it."""
+
+import asyncio
+import logging
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord.utils import utcnow
+
+from bot.arena.clock import Bell
+from bot.chat import moves, posts
+from bot.chat.answers import TROUBLE, Interaction, acknowledge, tell
+from bot.chat.controls import COLOUR, Control, attachment, view
+from bot.chat.text import cut, escape, lines
+from bot.pictures import ship
+from games.core import Panel, Scene
+from storage import threads
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bluffhouse
+    from bot.chat.table import Table
+
+log = logging.getLogger(__name__)
+
+LIFE = timedelta(minutes=14)
+"""An interaction's token lasts 15."""
+EDIT_GAP_SECONDS = 1
+EDIT_SECONDS = 20
+RETRY_SECONDS = 3
+LAPSED = "This panel has stopped updating. Press **Refresh**."
+CLOSED = "Your game is over."
+
+
+class PanelButton(Control, template=r"panel:(?P<match>[^:]+)"):
+    async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        table, seat = interaction.client.venue.seat(interaction, found["match"])
+        table.live.attend(seat)
+        await table.panels.open(seat, interaction)
+
+
+class RemindButton(Control, template="remind"):
+    async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        await acknowledge(interaction)
+        member, db = str(interaction.user.id), interaction.client.arena.db
+        wanted = not await db.read(lambda tx: threads.wants_reminders(tx, member))
+        await db.write(lambda tx: threads.set_reminders(tx, member, wanted))
+        on = "🔔 I'll DM you when it is your turn, if your DMs are open. Press again to stop."
+        await tell(interaction, on if wanted else "🔕 I won't send you any more direct messages.")
+
+
+def role_button(match_id: str) -> PanelButton:
+    return PanelButton.button(f"panel:{match_id}", "My role", discord.ButtonStyle.success)
+
+
+def remind_button() -> RemindButton:
+    return RemindButton.button("remind", "DM me on my turn")
+
+
+@dataclass(slots=True)
+class _Screen:
+    interaction: Interaction
+    """The member's latest, whose token can edit the panel."""
+    message: int | None
+    bell: Bell = field(default_factory=Bell)
+    drawn: object = None
+    pictured: Scene | None = None
+    picture_url: str | None = None
+
+
+class Panels:
+    def __init__(self, bot: "Bluffhouse", table: "Table") -> None:
+        self._bot, self._table = bot, table
+        self._screens: dict[str, _Screen] = {}
+        self._over = False
+
+    def refresh(self) -> None:
+        for screen in self._screens.values():
+            screen.bell.ring()
+
+    def close(self) -> None:
+        self._over = True
+        self.refresh()
+
+    async def open(self, seat: str, interaction: Interaction) -> None:
+        """Answer with the panel at once. Its map follows, when it has been drawn."""
+        if interaction.message and interaction.message.flags.ephemeral:
+            await acknowledge(interaction)
+            self.adopt(seat, interaction)
+            return
+        panel = self._table.live.panel(seat)
+        embed, controls = self._draw(seat, panel)
+        sent = await interaction.response.send_message(embed=embed, view=view(controls), ephemeral=True)
+        older = self._screens.get(seat)
+        self._show(seat, _Screen(interaction, sent.message_id, drawn=_face(embed, controls, None)))
+        if older:
+            with suppress(*TROUBLE):
+                await older.interaction.delete_original_response()
+
+    def adopt(self, seat: str, interaction: Interaction) -> None:
+        """A click on a panel brings a fresh token for it. It is redrawn, which also clears its selects."""
+        screen, message = self._screens.get(seat), interaction.message.id if interaction.message else None
+        if screen and screen.message == message:
+            screen.interaction, screen.drawn = interaction, None
+            screen.bell.ring()
+        else:
+            self._show(seat, _Screen(interaction, message))
+
+    def _show(self, seat: str, screen: _Screen) -> None:
+        if older := self._screens.get(seat):
+            older.bell.ring()
+        self._screens[seat] = screen
+        self._bot.spawn(self._keep_current(seat, screen))
+
+    async def _keep_current(self, seat: str, screen: _Screen) -> None:
+        while self._screens.get(seat) is screen:
+            left = (screen.interaction.created_at + LIFE - utcnow()).total_seconds()
+            gone = self._over or self._table.live.record.seat(seat).stand_in
+            notice = CLOSED if gone else LAPSED if left < 1 else None
+            try:
+                async with asyncio.timeout(EDIT_SECONDS):
+                    edited = await self._redraw(seat, screen, notice)
+            except TROUBLE as trouble:
+                log.info("A panel could not be refreshed: %r", trouble)
+                if notice or (isinstance(trouble, discord.HTTPException) and trouble.status < 429):
+                    break
+                await asyncio.sleep(RETRY_SECONDS)
+                continue
+            if notice:
+                break
+            if edited:
+                await asyncio.sleep(EDIT_GAP_SECONDS)
+            await screen.bell.wait(left - EDIT_GAP_SECONDS * edited)
+        if self._screens.get(seat) is screen:
+            del self._screens[seat]
+
+    async def _redraw(self, seat: str, screen: _Screen, notice: str | None) -> bool:
+        panel = self._table.live.panel(seat)
+        embed, controls = self._draw(seat, panel, notice)
+        face, token = _face(embed, controls, panel.scene), screen.interaction
+        if face == screen.drawn:
+            return False
+        changes: dict[str, Any] = {}
+        url = screen.picture_url
+        if panel.scene is None:
+            changes["attachments"], url = [], None
+        elif panel.scene != screen.pictured:
+            file = attachment(await asyncio.to_thread(ship.scene, panel.scene))
+            changes["attachments"], url = [file], file.uri
+        await token.edit_original_response(embed=embed.set_image(url=url), view=view(controls), **changes)
+        screen.drawn, screen.pictured, screen.picture_url = face, panel.scene, url
+        return True
+
+    def _draw(
+        self, seat: str, panel: Panel, notice: str | None = None
+    ) -> tuple[discord.Embed, list[discord.ui.Item[Any]]]:
+        live, match_id = self._table.live, self._table.live.record.id
+        embed = discord.Embed(title=escape(panel.title, 256), colour=COLOUR)
+        embed.set_thumbnail(url=self._bot.venue.faces.persona(seat).avatar_url)
+        for section in panel.sections[:5]:
+            text = lines((_item(line) for line in section.lines), 900)
+            embed.add_field(name=cut(section.title, 60), value=text, inline=False)
+        controls: list[discord.ui.Item[Any]] = []
+        status = notice
+        if notice is None and (decision := live.shown.decisions.get(seat)):
+            status = posts.prompt(decision.prompt, self._table.deadline(), aside=False)
+            controls = moves.controls(match_id, decision.id, decision.offers)
+        embed.description = "\n\n".join(filter(None, [escape(panel.summary, 550), status]))
+        if notice != CLOSED:
+            controls.append(PanelButton.button(f"panel:{match_id}", "Refresh"))
+        return embed, controls
+
+
+def _item(line: str) -> str:
+    """A numbered line keeps its number, which the map repeats."""
+    number, dot, rest = line.partition(". ")
+    return f"`{number}` {escape(rest)}" if dot and number.isdecimal() else escape(line)
+
+
+def _face(embed: discord.Embed, controls: list[discord.ui.Item[Any]], scene: Scene | None) -> object:
+    """All that a member would see, for telling whether it has changed."""
+    return embed.to_dict(), [control.to_component_dict() for control in controls], scene
+
+
+async def setup(bot: "Bluffhouse") -> None:
+    bot.add_dynamic_items(PanelButton, RemindButton)

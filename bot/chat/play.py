@@ -1,0 +1,178 @@
+"""/play, with a subcommand for each game, and the Rematch button."""
+
+import re
+from contextlib import suppress
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord import app_commands
+from discord.utils import utcnow
+
+from bot.arena import lineup
+from bot.chat import permissions
+from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, server_of, tell
+from bot.chat.controls import Control, suggestions
+from bot.chat.lobby import notice, person
+from bot.chat.text import cut, thread_link
+from games.core import Game, Refusal
+from storage import servers, threads
+from storage.lobbies import Lobby, Plan
+from storage.servers import ServerSettings
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bluffhouse
+
+MOST_MODELS = 12
+_TYPES = {"integer": int, "number": float, "boolean": bool, "string": str}
+
+
+class RematchButton(Control, template=r"rematch:(?P<match>[^:]+)"):
+    async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        await acknowledge(interaction)
+        bot, match_id = interaction.client, found["match"]
+        thread = await bot.arena.db.read(lambda tx: threads.find(tx, match_id))
+        if thread is None:
+            raise Refusal("That game has been deleted. Start another with /play.")
+        if doorman := next((d for d in bot.venue.doormen.values() if d.lobby.rematch_of == match_id), None):
+            await (doorman.spectate if thread.plan.watch else doorman.join)(interaction)
+        else:
+            await open_lobby(interaction, thread.plan, match_id)
+
+
+def rematch_button(match_id: str) -> RematchButton:
+    return RematchButton.button(f"rematch:{match_id}", "Rematch", discord.ButtonStyle.primary)
+
+
+async def open_lobby(interaction: Interaction, plan: Plan, rematch_of: str | None = None) -> None:
+    bot, server = interaction.client, server_of(interaction)
+    rules = await bot.arena.db.read(lambda tx: servers.load(tx, server))
+    _require_starter(interaction, rules)
+    channels = _channels(interaction, rules)
+    lobbies = bot.venue.lobbies
+    lobby = await lobbies.create(plan, server, list(channels), person(interaction), rules, utcnow())
+    lobby.rematch_of = rematch_of
+    try:
+        await _post(bot.arena.game(plan.game), lobby, channels[lobby.channel])
+        await lobbies.save(lobby)
+    except Exception:
+        await lobbies.close(lobby)
+        raise
+    doorman = bot.venue.keep(lobby, drawn=True)
+    if plan.watch:
+        await tell(interaction, f"Take a seat in the audience: {thread_link(lobby)}")
+    else:
+        await doorman.welcome(interaction)
+
+
+async def _post(game: Game, lobby: Lobby, channel: discord.TextChannel) -> None:
+    # The bot's own message: a public answer to the command would name the host.
+    message = None
+    try:
+        message = await channel.send(**notice(game, lobby).fields())
+        name = cut(f"{game.title} · {utcnow():%d %b %H:%M} UTC", 100)
+        lobby.thread = (await message.create_thread(name=name, auto_archive_duration=60)).id
+    except TROUBLE as trouble:
+        if message:
+            with suppress(*TROUBLE):
+                await message.delete()
+        why = trouble.text if isinstance(trouble, discord.HTTPException) else "it did not answer"
+        raise Refusal(
+            f"Discord wouldn't open the game's thread ({why[:200]}). Please try again."
+        ) from trouble
+
+
+def _require_starter(interaction: Interaction, rules: ServerSettings) -> None:
+    member, guild = interaction.user, interaction.guild
+    if rules.starter_role in (None, server_of(interaction)) or manages_server(interaction):
+        return
+    role = guild.get_role(int(rules.starter_role or 0)) if guild else None
+    if not (role and isinstance(member, discord.Member) and member.get_role(role.id)):
+        who = f"the {role.name} role" if role else "Manage Server"
+        raise Refusal(f"Only members with {who} can start games here. You can still /join one.")
+
+
+def _channels(interaction: Interaction, rules: ServerSettings) -> dict[int, discord.TextChannel]:
+    """Where this member's game may be played, with the channel that they are in first."""
+    guild, member, here = interaction.guild, interaction.user, interaction.channel
+    if guild is None or guild.me is None or not isinstance(member, discord.Member):
+        raise Refusal("The bot isn't a member of this server. Ask an admin to invite it.")
+    here_id = here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id
+    wanted = sorted(map(int, rules.channels), key=lambda each: each != here_id) or [here_id or 0]
+    channels = [
+        channel
+        for channel in map(guild.get_channel, wanted)
+        if isinstance(channel, discord.TextChannel) and channel.permissions_for(member).view_channel
+    ]
+    if not channels and rules.channels:
+        raise Refusal(
+            "You can't see any of this server's game channels. An admin can change them in /settings."
+        )
+    if not channels:
+        raise Refusal("Games need an ordinary text channel, where the bot can open a thread. Try in one.")
+    lacking = {channel: permissions.missing(channel.permissions_for(guild.me)) for channel in channels}
+    if usable := {channel.id: channel for channel in channels if not lacking[channel]}:
+        return usable
+    raise Refusal(
+        f"I can't run a game in #{channels[0].name} without these permissions: "
+        f"{', '.join(lacking[channels[0]])}. Ask an admin to grant them."
+    )
+
+
+async def _suggest_models(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """Completes the last name of a list."""
+    arena = interaction.client.arena
+    playable = await arena.db.read(lambda tx: lineup.playable(arena, tx))
+    *chosen, last = (name.strip() for name in typed.split(","))
+    fitting = (each.id for each in playable if last.casefold() in each.id.casefold())
+    return suggestions((", ".join([*chosen, name]) for name in fitting), "")
+
+
+def _command(game: Game) -> app_commands.Command[Any, ..., None]:
+    sizes = (
+        f"{game.sizes[0]} to {game.sizes[-1]}" if len(game.sizes) > 2 else " or ".join(map(str, game.sizes))
+    )
+    fields: dict[str, tuple[Any, str]] = {
+        "size": (int, f"How many seats the table has: {sizes}."),
+        "models": (
+            app_commands.Range[str, 1, 1000],
+            "Who takes the seats that people don't, with commas between.",
+        ),
+        "watch": (bool, "Seat no people, and watch the models play."),
+    }
+    own = {}
+    for name, schema in game.options.model_json_schema()["properties"].items():
+        shown = f"{name}_count" if name in fields else name
+        kind = _TYPES[schema.get("anyOf", [schema])[0]["type"]]
+        own[shown], fields[shown] = name, (kind, cut(schema["description"], 100))
+
+    async def play(interaction: Interaction, **given: Any) -> None:  # noqa: ANN401
+        await acknowledge(interaction)
+        models = tuple((given["models"] or "").replace(",", " ").split())
+        if len(models) > MOST_MODELS:
+            raise Refusal(f"Name at most {MOST_MODELS} models.")
+        options = {name: given[shown] for shown, name in own.items() if given[shown] is not None}
+        plan = Plan(
+            game=game.key, models=models, size=given["size"], options=options, watch=bool(given["watch"])
+        )
+        await open_lobby(interaction, plan)
+
+    # discord.py reads a command's options from its callback's signature.
+    play.__signature__ = Signature(  # type: ignore[attr-defined]
+        [Parameter("interaction", Parameter.POSITIONAL_OR_KEYWORD)]
+        + [
+            Parameter(n, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for n, (kind, _) in fields.items()
+        ]
+    )
+    app_commands.describe(**{name: description for name, (_, description) in fields.items()})(play)
+    app_commands.autocomplete(models=_suggest_models)(play)
+    return app_commands.Command(name=game.key, description=cut(game.summary[0], 100), callback=play)
+
+
+async def setup(bot: "Bluffhouse") -> None:
+    group = app_commands.Group(name="play", description="Open a lobby for a game.")
+    for game in bot.arena.games.values():
+        group.add_command(_command(game))
+    bot.tree.add_command(group)
+    bot.add_dynamic_items(RematchButton)

@@ -1,0 +1,108 @@
+"""Turns a match's public events into the words of its thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import discord
+
+from bot.arena.runner import LiveMatch
+from bot.chat.controls import COLOUR
+from bot.chat.personas import Faces
+from bot.chat.text import countdown, escape, length, lines, small
+from games.core import Ended, Event, Game, Phase, visible
+from storage.competitors import Competitor
+from storage.matches import SeatRecord
+
+TEXT_LIMIT = 1300
+"""Leaves room in a message for a prompt and a tally."""
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    text: str
+    events: int
+    """How many events it uses up, the hidden ones among them too."""
+    speaker: str | None = None
+
+
+def next_post(live: LiveMatch, cursor: int) -> Post | None:
+    """One speech, or a run of narration, from that event on."""
+    told: list[str] = []
+    used = 0
+    for position, event in enumerate(live.events(cursor), 1):
+        if not _is_posted(event):
+            continue
+        if event.speaker:
+            if told:
+                break
+            return Post(_speech(event), position, event.speaker)
+        line = _narration(live, event)
+        if told and length("\n".join([*told, line])) > TEXT_LIMIT:
+            break
+        told.append(line)
+        used = position
+    return Post(lines(told, TEXT_LIMIT), used) if told else None
+
+
+def prompt(asked: str, deadline: datetime | None, *, aside: bool) -> str:
+    """What the table waits for. Under a persona's words it is an aside, so that it doesn't read as theirs."""
+    words, ends = escape(asked, 200), f"Ends {countdown(deadline)}" if deadline else ""
+    if aside:
+        return small(f"⏳ {words} {ends}".rstrip())
+    return lines([f"**{words}**", small(f"⏳ {ends}") if ends else ""])
+
+
+def tally(phase: Phase) -> str:
+    return lines((f"> {escape(line)}" for line in phase.tally), 400)
+
+
+def holder(seat: SeatRecord, competitor: Competitor) -> str:
+    return escape(competitor.name, 100) + (", then a house player" if seat.stand_in else "")
+
+
+def rules(game: Game) -> str:
+    return lines(f"- {escape(line)}" for line in game.summary)
+
+
+def opening(live: LiveMatch, faces: Faces) -> discord.Embed:
+    embed = discord.Embed(title=live.game.title, description=rules(live.game), colour=COLOUR)
+    seats = live.record.seats
+    if live.record.private:
+        embed.add_field(name="At the table", value=_row([faces.badge(seat.name) for seat in seats]))
+        embed.add_field(
+            name="How to play",
+            value="Press **My role** to see your seat and your secret. Only you can see it.\n"
+            "The bot can't read ordinary chat: only the buttons, `/say` and `/vote` reach the table.",
+            inline=False,
+        )
+    else:
+        cast = (f"{faces.badge(s.name)} · {escape(live.holders[s.name].name, 36)}" for s in seats)
+        embed.add_field(name="At the table", value=lines(cast, 1024))
+        embed.set_footer(
+            text="No people play in this one. The table can't read ordinary chat, so talk freely."
+        )
+    return embed
+
+
+def _row(parts: Sequence[str]) -> str:
+    return "\u2003".join(part.replace(" ", "\u00a0") for part in parts)
+
+
+def _is_posted(event: Event) -> bool:
+    # The ending has a post of its own.
+    shown_elsewhere = event.kind == Ended.kind or getattr(event.fact, "tallied", False)
+    return bool(visible([event], None) and (event.text or event.speech)) and not shown_elsewhere
+
+
+def _speech(event: Event) -> str:
+    # The persona's name already says as much.
+    plain = event.speech and event.text == f"{event.speaker} says"
+    return lines(["" if plain else small(escape(event.text, 300)), escape(event.speech, TEXT_LIMIT)])
+
+
+def _narration(live: LiveMatch, event: Event) -> str:
+    line = escape(event.text or event.speech, TEXT_LIMIT - 200)
+    if seat := event.unmasks:
+        line += f" Played by **{holder(live.record.seat(seat), live.holders[seat])}**."
+    return line

@@ -1,0 +1,235 @@
+"""A live match in its thread: the stage that the runner plays on."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord.utils import utcnow
+
+from bot.arena.clock import Bell
+from bot.arena.lobbies import Playing
+from bot.arena.stage import Snapshot
+from bot.chat import moves, posts
+from bot.chat.outbox import Letter, Undeliverable
+from bot.chat.panels import Panels, remind_button, role_button
+from bot.chat.posts import Post
+from bot.chat.reminders import Reminders
+from bot.chat.text import lines, small
+from games.core import Refusal
+from storage import threads
+from storage.matches import MatchRecord
+
+if TYPE_CHECKING:
+    from bot.chat.client import Bluffhouse
+
+log = logging.getLogger(__name__)
+
+TALLY_GAP_SECONDS = 2
+CLOCK_GAP_SECONDS = 30
+"""In free chat the deadline is repeated this often, so that it never scrolls far away."""
+GLANCE_CHARACTERS, CHARACTERS_A_SECOND, LONGEST_READ_SECONDS = 80, 40, 6
+SLOW_POST_SECONDS = 2
+IDLE_SECONDS = 3600
+RESUMED = "The bot restarted. Nothing was lost, and the clock starts again."
+
+
+@dataclass(slots=True)
+class _Tally:
+    """The one message that shows a phase's tally."""
+
+    phase: str
+    message: int
+    above: str
+    letter: Letter
+    edited_at: float
+
+
+class Table:
+    def __init__(self, bot: "Bluffhouse", playing: Playing) -> None:
+        self.live, self.thread = playing.live, playing.thread
+        self.panels = Panels(bot, self)
+        self._bot, self._faces, self._outbox = bot, bot.venue.faces, bot.venue.outbox(self.thread.channel)
+        self._reminders = Reminders(bot, playing)
+        self._people = self.live.record.private
+        self._now = asyncio.get_running_loop().time
+        self._cursor = self.thread.cursor or 0
+        self._notice = "" if self.thread.cursor is None else small(RESUMED)
+        self._announced: Snapshot | None = None
+        self._deadline: tuple[tuple[str, float | None], datetime] | None = None
+        self._clock_shown: tuple[datetime | None, float] = None, 0
+        self._tally: _Tally | None = None
+        self._reading_until = 0.0
+        self._bell = Bell()
+        self._progress = asyncio.Event()
+        self._silenced = False
+
+    async def run(self) -> MatchRecord:
+        posting = self._bot.spawn(self._keep_posting())
+        try:
+            return await self.live.run(self)
+        finally:
+            posting.cancel()
+
+    def abort(self, reason: str) -> None:
+        with suppress(Refusal):  # It may have just ended by itself.
+            self.live.stop(reason)
+
+    def is_free_chat(self) -> bool:
+        shown = self.live.shown
+        return not shown.phase.quiet and any(decision.standing for decision in shown.decisions.values())
+
+    def deadline(self) -> datetime | None:
+        """When the phase ends. None while its clock stands still, waiting for the prompt to be posted."""
+        return self._fix_deadline() if self._is_announced() else None
+
+    # The runner's side.
+
+    def refresh(self) -> None:
+        self._bell.ring()
+        self.panels.refresh()
+
+    async def caught_up(self) -> None:
+        while not (self._silenced or self._is_announced()):
+            self._progress.clear()
+            await self._progress.wait()
+
+    # Posting.
+
+    async def _keep_posting(self) -> None:
+        try:
+            await self._faces.prepare(seat.name for seat in self.live.record.seats)
+            if self.thread.cursor is None:
+                await self._post_opening()
+            while True:
+                rest = await self._edit_tally()
+                if posts.next_post(self.live, self._cursor) or self._needs_prompt() or self._needs_tally():
+                    await self._post_next()
+                else:
+                    self._note_announced(self.live.shown)
+                    await self._bell.wait(rest)
+        except Undeliverable as cause:
+            self.abort(str(cause))
+        except Exception:
+            log.exception("The thread of match %s failed.", self.thread.match)
+            self.abort("Something went wrong inside Bluffhouse. The log has the details.")
+        finally:
+            self._silenced = True
+            self._progress.set()
+
+    async def _post_opening(self) -> None:
+        controls = (role_button(self.thread.match), remind_button()) if self._people else ()
+        await self._outbox.turn(people=self._people)
+        letter = Letter(controls=controls, embed=posts.opening(self.live, self._faces))
+        await self._outbox.send(self.thread.thread, letter)
+        await self._advance(0)
+
+    async def _post_next(self) -> None:
+        if (unread := self._reading_until - self._now()) > 0:
+            await asyncio.sleep(unread)
+        await self._outbox.turn(people=self._people)
+        # Composed only now, so that it takes in whatever happened during the wait.
+        shown, chatting = self.live.shown, self.is_free_chat()
+        post = posts.next_post(self.live, self._cursor)
+        if post is None or (self._needs_tally() and self._is_announced()):
+            post = Post("", 0)
+        is_last = not post.events or posts.next_post(self.live, self._cursor + post.events) is None
+        # Only the bot's own message can hold the tally, so a persona leaves the prompt to that message.
+        holds_tally = is_last and self._needs_tally() and not post.speaker
+        prompts = is_last and (holds_tally or not self._needs_tally()) and shown.deadline is not None
+        above = lines([self._notice, post.text]) if not post.speaker else post.text
+        letter = self._letter(above, post.speaker, prompts=prompts, tally=holds_tally)
+        if not letter.text:
+            return
+        sent_at = self._now()
+        message = await self._outbox.send(self.thread.thread, letter)
+        if self._now() - sent_at > SLOW_POST_SECONDS:
+            self._deadline = None  # The clock may have stood still meanwhile.
+        if prompts or not post.speaker:
+            self._notice = ""
+        if holds_tally:
+            self._tally = _Tally(shown.phase.id, message, above, letter, self._now())
+        if prompts:
+            self._note_announced(shown)
+        if not chatting:
+            reading = (len(post.text) - GLANCE_CHARACTERS) / CHARACTERS_A_SECOND
+            self._reading_until = self._now() + min(reading, LONGEST_READ_SECONDS)
+        await self._advance(post.events)
+
+    def _letter(self, text: str, speaker: str | None, *, prompts: bool, tally: bool) -> Letter:
+        phase, chatting = self.live.shown.phase, self.is_free_chat()
+        # Free chat has its whole ballot on the opening prompt and the tally, and one short row elsewhere.
+        compact = chatting and not tally and not (prompts and not self._is_announced())
+        parts = [text]
+        controls: list[discord.ui.Item[Any]] = []
+        if self._people and (prompts or chatting):
+            controls = moves.controls(self.thread.match, phase.id, phase.offers, compact=compact)
+            controls.append(role_button(self.thread.match))
+        if self._people and prompts:
+            deadline = None if phase.quiet else self._fix_deadline()
+            last_shown, at = self._clock_shown
+            if not compact or deadline != last_shown or self._now() - at >= CLOCK_GAP_SECONDS:
+                parts.append(posts.prompt(phase.prompt, deadline, aside=bool(speaker) or compact))
+                self._clock_shown = deadline, self._now()
+        if tally:
+            parts.append(posts.tally(phase))
+        holder = None if self._people or not speaker else self.live.holders[speaker].name
+        return Letter(
+            lines(parts), tuple(controls), self._faces.persona(speaker, holder) if speaker else None
+        )
+
+    async def _edit_tally(self) -> float:
+        """Bring the tally up to date, or say how soon it may be."""
+        tally, shown = self._tally, self.live.shown
+        if tally is None or tally.phase != shown.phase.id or shown.deadline is None:
+            return IDLE_SECONDS
+        clock_shown = self._clock_shown
+        text = self._letter(tally.above, None, prompts=True, tally=True).text
+        self._clock_shown = clock_shown
+        if text == tally.letter.text:
+            return IDLE_SECONDS
+        if (wait := tally.edited_at + TALLY_GAP_SECONDS - self._now()) > 0.001:
+            return wait
+        tally.letter, tally.edited_at = replace(tally.letter, text=text), self._now()
+        await self._outbox.edit(self.thread.thread, tally.message, tally.letter)
+        return IDLE_SECONDS
+
+    async def _advance(self, events: int) -> None:
+        self._cursor = cursor = self._cursor + events
+        await self._bot.arena.db.write(lambda tx: threads.advance(tx, self.thread.match, cursor))
+
+    # What is still to be shown.
+
+    def _is_announced(self) -> bool:
+        return self._announced is not None and _moment(self._announced) == _moment(self.live.shown)
+
+    def _needs_prompt(self) -> bool:
+        shown = self.live.shown
+        still_quiet = shown.phase.quiet and self._announced is not None and self._announced.phase.quiet
+        return self._people and shown.deadline is not None and not (self._is_announced() or still_quiet)
+
+    def _needs_tally(self) -> bool:
+        shown = self.live.shown
+        is_posted = self._tally is not None and self._tally.phase == shown.phase.id
+        return bool(shown.phase.tally) and shown.deadline is not None and not is_posted
+
+    def _note_announced(self, shown: Snapshot) -> None:
+        if self._announced is None or _moment(self._announced) != _moment(shown):
+            self._announced = shown
+            self._progress.set()
+            self.panels.refresh()
+            self._reminders.send()
+
+    def _fix_deadline(self) -> datetime:
+        """The same instant each time that it is asked for, until the match moves its deadline."""
+        key = self.live.shown.phase.id, self.live.shown.deadline
+        if self._deadline is None or self._deadline[0] != key:
+            self._deadline = key, utcnow() + timedelta(seconds=self.live.seconds_left())
+        return self._deadline[1]
+
+
+def _moment(shown: Snapshot) -> str | None:
+    return None if shown.deadline is None else shown.phase.id
