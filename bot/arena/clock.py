@@ -46,7 +46,10 @@ class RealClock:
         return self._loop.time() - self._origin if self._paused_at is None else self._paused_at
 
     def skip_to(self, moment: float) -> None:
-        self._origin -= max(0, moment - self.now())
+        gap = max(0, moment - self.now())
+        self._origin -= gap
+        if self._paused_at is not None:
+            self._paused_at += gap
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -111,9 +111,8 @@ def remove(model_id: Id, as_json: JsonFlag = False) -> None:
 
 def welcome(model: Competitor) -> list[str]:
     price = roster.spec_of(model).price
-    unknown = (
-        f"Its price is unknown, so token caps apply. Set one with: models edit {model.id} --price IN,OUT"
-    )
+    remedy = f"To set one: bluffhouse models edit {model.id} --price IN,OUT"
+    unknown = f"Its price is unknown, so token caps apply. {remedy}"
     return [f"Added {model.id}.", f"{PRICE_HEADER}: {roster.price_words(price)}." if price else unknown]
 
 
@@ -136,5 +135,5 @@ def _row(each: Competitor) -> list[str | Text]:
         each.id,
         plain(f"{each.name} ({each.vendor})" if each.vendor else each.name, each.colour or ""),
         Text(each.status, "green" if each.status == Availability.ACTIVE else "yellow"),
-        roster.price_words(roster.spec_of(each).price) if each.kind == Kind.MODEL else "",
+        roster.price_words(roster.spec_of(each).price) if each.kind == Kind.MODEL and each.spec else "",
     ]

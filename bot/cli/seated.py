@@ -44,6 +44,15 @@ class Seated(Watcher):
         self._offered = self._hurrying = self._gone = False
         self._next_line_at = float("inf")
         self._refusals = 0
+        self._ready = asyncio.Event()
+
+    async def caught_up(self) -> None:
+        """A private phase that asks for nothing would pass in seconds, so it waits for Enter instead."""
+        decision = self._decision
+        if self.live.shown.phase.quiet and decision and not decision.due:
+            self._ready.clear()
+            if not (self._keyboard.scripted or self._gone):
+                await self._ready.wait()
 
     async def follow(self, playing: asyncio.Task[MatchRecord]) -> None:
         self.screen.line()
@@ -64,6 +73,7 @@ class Seated(Watcher):
                         line, reading = reading.result(), None
                         await self._hear(line)
             finally:
+                self._ready.set()
                 if reading:
                     reading.cancel()
                     await asyncio.wait([reading])
@@ -134,8 +144,10 @@ class Seated(Watcher):
             self.screen.print(Columns(cells, padding=(0, 2)), width=min(self.screen.width, WIDEST))
 
     def _label(self) -> str:
-        asked = self._form and self._form.question
-        return f"{asked.label if asked else self.seat}> "
+        if asked := self._form and self._form.question:
+            return f"{asked.label}> "
+        idle = self._phase.quiet and self._decision and not (self._decision.due or self._ready.is_set())
+        return f"{self.seat}{' (Enter goes on)' if idle else ''}> "
 
     def _status(self) -> str:
         phase, decision = self.live.shown.phase, self._decision
@@ -143,7 +155,7 @@ class Seated(Watcher):
         if decision and decision.due:
             return f" Your move · {minutes}:{seconds:02} left · /help"
         if decision and phase.quiet:
-            return " " + clean_text(f"Enter goes on · /menu to change · {decision.prompt}")
+            return " " + clean_text(f"{decision.prompt} · /menu to change")
         if decision:
             return " " + clean_text(" · ".join([f"{minutes}:{seconds:02} left", "Enter skips", *phase.tally]))
         return " " + clean_text(phase.prompt)
@@ -182,11 +194,15 @@ class Seated(Watcher):
                 self._form = None
                 self._show_menu(self.live.decision(self.seat))
             case "" if not self._form:
-                self._hurrying = True
+                self._go_on()
                 if self._decision and self._decision.due:
                     raise Refusal("It's your move. /menu shows your choices.")
             case _:
                 await self._move(line)
+
+    def _go_on(self) -> None:
+        self._hurrying = True
+        self._ready.set()
 
     async def _move(self, line: str) -> None:
         # Named by its id, so that a line meant for one moment is never played in the next.
@@ -205,8 +221,12 @@ class Seated(Watcher):
             self._show_question(form, asked)
             return
         self._form = None
+        # A move that was asked for needs no push, and may itself bring on the next wait.
+        unasked = self._phase.quiet and not decision.due
         await self.live.move(self.seat, decision.id, form.offer.move.name, form.given)
         self._refusals = 0
+        if unasked:
+            self._go_on()
         # Speech confirms itself, unless the game holds it back for now.
         if form.offer.move.command != "say" or not self.tell_news():
             self.screen.say(f"✓ {form.describe()}", "green")

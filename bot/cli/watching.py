@@ -4,7 +4,7 @@ import asyncio
 
 from bot.arena.runner import LiveMatch
 from bot.cli.screen import Screen, plain
-from bot.cli.story import Story, beside_thoughts
+from bot.cli.story import Story
 from games.core import visible
 from storage.matches import MatchRecord
 
@@ -34,12 +34,14 @@ class Watcher:
         """Print what has happened since the last time, and say whether there was anything."""
         events = self.live.events(self._told)
         self._told += len(events)
-        return self.story.tell(beside_thoughts(events) if self._revealed else visible(events, self._seat))
+        return self.story.tell(events if self._revealed else visible(events, self._seat))
 
     async def follow(self, playing: asyncio.Task[MatchRecord]) -> None:
         with self.screen.status("") as status:
             self.tell_news()
             while not playing.done():
-                status.update(plain(self.live.shown.phase.prompt, "dim"))
+                # A quiet phase's prompt is for its players, and its id shows that time is passing.
+                phase = self.live.shown.phase
+                status.update(plain(phase.id.replace("-", " ") if phase.quiet else phase.prompt, "dim"))
                 await self.wait_for_news()
                 self.tell_news()

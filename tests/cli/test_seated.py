@@ -1,8 +1,10 @@
+import asyncio
 import json
 
 import pytest
 
 from bot.cli import menu
+from bot.cli.keyboard import Pipe
 from games.among_us.moves import Go, Pass, Say, Skip, Vote
 from games.core import Decision, Offer, Refusal
 from games.registry import GAMES
@@ -89,3 +91,21 @@ def test_leaving_is_a_loss_on_the_terminals_board(bluffhouse, script):
     assert (ran.status, ran.err) == (0, "")
     (you,) = bluffhouse("leaderboard", "among-us", "--json").json
     assert (you["name"], you["games"], you["wins"]) == ("You", 1, 0)
+
+
+def test_at_a_keyboard_a_walk_waits_for_the_person(bluffhouse, monkeypatch):
+    monkeypatch.setattr("games.among_us.match.GLANCE_SECONDS", 0)
+    monkeypatch.setattr("bot.cli.seated.Pipe", Typist)
+    ran = bluffhouse("play", "among-us", "--human", "--seed", 5)
+    assert (ran.status, "Tick 3," in ran.out, "Tick 4," in ran.out) == (0, True, False)
+
+
+class Typist(Pipe):
+    scripted = False
+
+    def __init__(self):
+        self.lines = iter(["go navigation", "go reactor", None])
+
+    async def read(self):
+        await asyncio.sleep(0.2)
+        return next(self.lines)
