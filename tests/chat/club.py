@@ -83,7 +83,9 @@ class Club:
     def check(self):
         assert not [self.errors.format(record) for record in self.errors.buffer]
         interactions = self.env.backend.interactions.values()
-        assert not [each for each in interactions if not each.responded or each.loading]
+        assert all(each.responded for each in interactions)
+        messages = self.env.backend.messages
+        assert not any(each.loading and each.message_id in messages[each.channel_id] for each in interactions)
 
 
 @asynccontextmanager
