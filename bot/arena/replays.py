@@ -9,7 +9,7 @@ from itertools import groupby
 from bot.arena.arena import Arena
 from games.core import Ballots, Ended, Event, Refusal, Thought, visible
 from storage import history
-from storage.matches import MatchRecord
+from storage.matches import MatchRecord, SeatRecord
 
 KEPT_OUTLINES = 128
 
@@ -102,6 +102,10 @@ def seat_named(record: MatchRecord, wanted: str) -> str:
     if name := names.get(wanted.strip().casefold()):
         return name
     raise Refusal(f"This game has no seat called {wanted[:40]!r}. Choose from {', '.join(names.values())}.")
+
+
+def outcome(seat: SeatRecord) -> str:
+    return "" if seat.won is None else "won" if seat.won else "left" if seat.forfeit else "lost"
 
 
 def _mark(event: Event) -> Mark:

@@ -1,26 +1,236 @@
-"""Replays of finished games."""
+"""/replay: a finished game, page by page, with everything revealed or as one seat saw it."""
 
+import asyncio
+import io
+import json
 import re
-from typing import TYPE_CHECKING
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
 
-from bot.chat.answers import Interaction, tell
-from bot.chat.controls import Control
-from bot.chat.text import escape
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.arena import cards, records, replays
+from bot.arena.arena import Arena
+from bot.arena.records import Result
+from bot.arena.replay_page import replay_page
+from bot.arena.replays import Line, Mark, Outline, Page, Pager
+from bot.chat import browsing
+from bot.chat.answers import Interaction, server_of
+from bot.chat.browsing import Link, Screen
+from bot.chat.controls import MOST_OPTIONS, Control, attachment
+from bot.chat.text import cut, escape, length, small
+from games.core import Event, Game, Refusal, clean_text
+from storage.matches import MatchRecord, Search, Status, Viewer
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
+PAGE_ROOM = 3000
+RESULT = -1
+"""The place of the page that comes before the first event."""
+_OVER = tuple(status for status in Status if status.over)
+_SIGNS = {Mark.KILL: "🔪", Mark.EXIT: "🚪", Mark.BALLOTS: "🗳️", Mark.ENDING: "🏁", Mark.LIE: "🤥"}
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    match: str
+    seat: int = -1
+    """The index of the seat whose point of view it is. Below 0, everything is revealed."""
+    place: int = RESULT
+    """An event's position, which means the same moment in every point of view."""
+
+    def __str__(self) -> str:
+        return f"{self.seat}:{self.place}:{self.match}"
+
 
 class ReplayButton(Control, template=r"replay:(?P<match>[^:]+)"):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
-        await tell(
-            interaction, f"The operator can show this game with: bluffhouse replay {escape(found['match'])}"
-        )
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await PageLink.open(interaction, str(Address(found["match"])))
+
+
+class PageLink(Link, template=r"page:.+"):
+    prefix = "page"
+
+    @classmethod
+    async def screen(cls, interaction: Interaction, address: str) -> Screen:
+        seat, place, match = address.split(":", 2)
+        return await _cog(interaction).screen(_viewer(interaction), Address(match, int(seat), int(place)))
+
+
+class FileButton(Control, template=r"record:(?P<form>map|html|json):(?P<match>.+)"):
+    async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        arena = interaction.client.arena
+        # One at a time, so that a run on these buttons can't starve the games in progress.
+        async with _cog(interaction).exporting:
+            result, events = await records.replay(arena, _viewer(interaction), found["match"])
+            game = arena.game(result.record.game)
+            note, file = await asyncio.to_thread(_export, found["form"], game, result, events)
+        if len(cast(io.BytesIO, file.fp).getvalue()) > interaction.filesize_limit:
+            raise Refusal(
+                "That file is too big for Discord. The operator can save it with bluffhouse replay."
+            )
+        await interaction.edit_original_response(content=note, attachments=[file])
+
+
+class Replays(commands.Cog):
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+        self._pager = Pager(arena, lambda line: length(tell(line)) + 1, PAGE_ROOM)
+        self.exporting = asyncio.Lock()
+
+    @app_commands.command(description="Step through a finished game, with every secret shown.")
+    @app_commands.describe(game="Pick one, or type an id or a game's name. Left out, this server's latest.")
+    async def replay(self, interaction: Interaction, game: str | None = None) -> None:
+        await browsing.hold(interaction)
+        if game is None:
+            if not (latest := await self._finished(interaction, "")):
+                raise Refusal("No game has finished yet. Start one with /play.")
+            game = latest[0].id
+        await PageLink.open(interaction, str(Address(game)))
+
+    @replay.autocomplete("game")
+    async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        found = await self._finished(interaction, clean_text(typed).lower())
+        return [app_commands.Choice(name=self._label(record), value=record.id) for record in found]
+
+    async def screen(self, viewer: Viewer, at: Address) -> Screen:
+        result = await records.result(self._arena, viewer, at.match)
+        record, game = result.record, self._arena.game(result.record.game)
+        seat = record.seats[at.seat].name if at.seat >= 0 else None
+        outline = await self._pager.outline(record, seat)
+        places = [RESULT, *(page.start for page in outline.pages)]
+        number = bisect_right(places, at.place) - 1
+        # A point of view that has not begun by that place opens at its first page.
+        number = min(max(number, at.place != RESULT), len(places) - 1)
+        at = replace(at, match=record.id, place=places[number])
+        controls = _controls(record, outline, at, places)
+        view = f"As {clean_text(seat)} saw it" if seat else "Everything revealed"
+        footer = f"Page {number + 1} of {len(places)} · {view} · Game {record.id}"
+        if number == 0:
+            ballots = await self._pager.events(record, outline.ballots)
+            picture = await asyncio.to_thread(
+                lambda: cards.votes(game, record, ballots) or cards.end_card(game, result)
+            )
+            return Screen(f"{game.title} · Result", _result(result), controls, picture, footer)
+        page = outline.pages[number - 1]
+        told = replays.lines(await self._pager.events(record, page.positions))
+        title = f"{game.title} · {escape(_heading(page), 200)}"
+        return Screen(title, "\n".join(map(tell, told)), controls, footer=footer)
+
+    async def _finished(self, interaction: Interaction, typed: str) -> list[MatchRecord]:
+        """Games that this member may see and that fit what they typed: this server's first, newest first."""
+        viewer, games = _viewer(interaction), self._arena.games
+        wanted = Search(statuses=_OVER, limit=MOST_OPTIONS)
+        titled = [key for key, game in games.items() if game.title.lower().startswith(typed) or key == typed]
+        searches = [replace(wanted, game=key) for key in titled] if typed else [wanted]
+        searches = [replace(each, server=viewer.server) for each in searches] + searches
+        searches += [replace(wanted, id_prefix=typed)] if typed else []
+        found = {each.id: each for one in searches for each in await records.search(self._arena, viewer, one)}
+        return list(found.values())[:MOST_OPTIONS]
+
+    def _label(self, record: MatchRecord) -> str:
+        outcome = f"{record.winner} won" if record.winner and record.status != Status.VOID else record.status
+        when = f"{record.started_at:%d %b %H:%M} UTC"
+        return cut(f"{self._arena.game(record.game).title} · {outcome} · {when} · {record.id}", 100)
 
 
 def replay_button(match_id: str) -> ReplayButton:
     return ReplayButton.button(f"replay:{match_id}", "Replay")
 
 
+def tell(line: Line) -> str:
+    """In Discord's markup. Its parts are cut so that the longest line fits an embed."""
+    event, name = line.event, escape(line.event.speaker or "", 80)
+    if line.mark == Mark.THOUGHT:
+        return small(f"💭 {name}: {escape(event.speech, 3800)}")
+    if line.mark == Mark.SPEECH:
+        said = f"**{name}** {escape(line.lead, 400)}".rstrip()
+        said += f": {escape(event.speech, 1800)}" if event.speech else ""
+        said += "\n> " + small(f"💭 {escape(line.thought, 1300)}") if line.thought else ""
+        return said + (f"\n> {_SIGNS[Mark.LIE]} **{escape(line.lie, 400)}**" if line.lie else "")
+    text = escape(event.text, 3800)
+    if line.mark == Mark.SECRET:
+        return small(text)
+    return f"{_SIGNS[line.mark]} **{text}**" if line.mark in _SIGNS else f"*{text}*"
+
+
+def _cog(interaction: Interaction) -> Replays:
+    return cast(Replays, interaction.client.get_cog(Replays.__cog_name__))
+
+
+def _viewer(interaction: Interaction) -> Viewer:
+    return Viewer(server_of(interaction))
+
+
+def _heading(page: Page) -> str:
+    return page.chapter + f" ({page.part} of {page.parts})" * (page.parts > 1)
+
+
+def _result(result: Result) -> str:
+    record = result.record
+    told = [f"**{escape(record.summary, 600)}**"] if record.summary else []
+    for seat in record.seats:
+        holder = escape(result.holders[seat.name].name, 80) + ", then a house player" * seat.stand_in
+        change = records.rating_change(seat)
+        parts = [f"**{escape(seat.name, 60)}**", escape(seat.role, 40), holder, replays.outcome(seat)]
+        told.append(" · ".join(filter(None, [*parts, change and f"{change[0]} ({change[1]:+})"])))
+    unrated = "" if record.rated else f"Unrated. {escape(record.reason or '', 400)} "
+    return "\n".join([*told, small(f"{unrated}{records.cost(record)}.")])
+
+
+def _controls(record: MatchRecord, outline: Outline, at: Address, places: list[int]) -> list[Control]:
+    number = places.index(at.place)
+    before, after = (
+        replace(at, place=places[each]) if 0 <= each < len(places) else None
+        for each in (number - 1, number + 1)
+    )
+    stops = {replace(at, place=RESULT): "Result"}
+    stops |= {replace(at, place=page.start): _heading(page) for page in _stops(outline.pages, number - 1)}
+    views = {replace(at, seat=-1): "Everything revealed"}
+    for index, seat in enumerate(record.seats):
+        views[replace(at, seat=index)] = f"As {seat.name} saw it ({seat.role})"
+    forms = ({"map": "Animated map"} if outline.mapped else {}) | {"html": "Web page", "json": "JSON"}
+    return [
+        *PageLink.steps(before, after),
+        *(FileButton.button(f"record:{form}:{record.id}", label) for form, label in forms.items()),
+        PageLink.menu("jump", "Jump to…", stops),
+        PageLink.menu("seat", "Point of view", views, at),
+    ]
+
+
+def _stops(pages: Sequence[Page], here: int) -> Sequence[Page]:
+    """The pages that a menu has room for: all, or those nearby and some spread evenly over the rest."""
+    room, near = MOST_OPTIONS - 1, 4
+    if len(pages) <= room:
+        return pages
+    far = room - 2 * near - 1
+    spread = {step * (len(pages) - 1) // (far - 1) for step in range(far)}
+    nearby = range(max(here - near, 0), min(here + near + 1, len(pages)))
+    return [pages[index] for index in sorted({*spread, *nearby})]
+
+
+def _export(form: str, game: Game, result: Result, events: Sequence[Event]) -> tuple[str, discord.File]:
+    if form == "map":
+        if (film := cards.film(game, events)) is None:
+            raise Refusal("This game has no map.")
+        return "The whole game on the map, with nothing hidden.", attachment(film)
+    if form == "html":
+        note, text = (
+            "Save this and open it in a browser. It works offline.",
+            replay_page(game, result, events),
+        )
+    else:
+        note, text = "The whole record.", json.dumps(records.document(result, events))
+    return note, discord.File(io.BytesIO(text.encode()), f"{game.key}-{result.record.id}.{form}")
+
+
 async def setup(bot: "Bluffhouse") -> None:
-    bot.add_dynamic_items(ReplayButton)
+    bot.add_dynamic_items(ReplayButton, PageLink, FileButton)
+    await bot.add_cog(Replays(bot.arena))

@@ -1,15 +1,17 @@
 """A match as the terminal tells it: its events by chapter, and its result."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import cycle
 
 from rich.text import Text
 
-from bot.arena import records
+from bot.arena import records, replays
 from bot.arena.records import Result
+from bot.arena.replays import Line, Mark
 from bot.cli.screen import Screen, plain
-from games.core import Ended, Event, Game, Thought, clean_text
+from games.core import Event, Game, clean_text
+from storage.imports import IMPORTED_RULES
 from storage.matches import MatchRecord, SeatRecord
 
 # Middle tones, which read on dark and light terminals alike. A seat named for a colour gets it.
@@ -17,6 +19,7 @@ _COLOURS = {
     "Cyan": 37, "Orange": 208, "Purple": 135, "Green": 34, "Pink": 205, "Blue": 33,
     "Yellow": 178, "Red": 196, "Lime": 112, "Brown": 137, "White": 248, "Black": 242,
 }  # fmt: skip
+_STYLES = {Mark.ENDING: "bold", Mark.KILL: "bold red", Mark.LIE: "red"}
 
 
 class Story:
@@ -40,14 +43,14 @@ class Story:
 
     def tell(self, events: Iterable[Event]) -> bool:
         """Print the events that have words, and say whether any did."""
-        worded = [event for event in events if event.text or event.speech]
-        for event in worded:
-            self.open_chapter(event.chapter)
-            if event.speaker:
-                self._quote(event.speaker, event)
+        told = replays.lines(events)
+        for line in told:
+            self.open_chapter(line.event.chapter)
+            if line.event.speaker:
+                self._quote(line.event.speaker, line)
             else:
-                self._narrate(event)
-        return bool(worded)
+                self._narrate(line)
+        return bool(told)
 
     def open_chapter(self, chapter: str) -> None:
         if chapter != self._chapter:
@@ -63,29 +66,32 @@ class Story:
         screen.table(headers, ([row[header] for header in headers] for row in rows))
         screen.line()
         if not record.rated:
-            screen.say(f"Unrated. {record.reason or ''}", "yellow")
-        screen.say(f"{records.cost(record)}. Seed {record.setup.seed}.", "dim")
+            loss = " Leaving still counts as a loss." * any(seat.counted for seat in record.seats)
+            screen.say(f"Unrated. {record.reason or ''}{loss}", "yellow")
+        dealt = "Imported" if record.rules_version == IMPORTED_RULES else f"Seed {record.setup.seed}"
+        screen.say(f"{records.cost(record)}. {dealt}.", "dim")
 
-    def _quote(self, speaker: str, event: Event) -> None:
+    def _quote(self, speaker: str, line: Line) -> None:
         name = self.paint(speaker)
         name.pad_left(self._margin - name.cell_len)
-        if event.kind == Thought.kind:
-            body = plain(f"(thinks) {event.speech}", "italic magenta")
-        else:
-            lead = event.text.removeprefix(speaker).strip().removesuffix("says")
-            parts = self.paint(lead, "dim"), plain(event.speech)
-            body = Text(": ", "none").join(part for part in parts if part)
-        self._screen.hang(name + Text("  "), body)
+        name.append("  ", "none")
+        if thought := line.event.speech if line.mark == Mark.THOUGHT else line.thought:
+            self._screen.hang(name, plain(f"(thinks) {thought}", "italic magenta"))
+        if line.mark != Mark.THOUGHT:
+            parts = self.paint(line.lead, "dim"), plain(line.event.speech)
+            self._screen.hang(name, Text(": ", "none").join(part for part in parts if part))
+        if line.lie:
+            self._remark("!", line.lie, "red")
 
-    def _narrate(self, event: Event) -> None:
-        if self._revealed and event.audience is not None:
-            mark, body = "·", self.paint(event.text, "dim")
-        else:
-            mark, body = "»", self.paint(event.text, "bold" if event.kind == Ended.kind else "italic")
-        self._screen.hang(Text(f"{mark:>{self._margin}}  ", "dim"), body)
+    def _narrate(self, line: Line) -> None:
+        secret = self._revealed and line.event.audience is not None
+        style = _STYLES.get(line.mark, "dim" if secret else "italic")
+        self._remark("·" if secret else "»", line.event.text, style)
+
+    def _remark(self, sign: str, words: str, style: str) -> None:
+        self._screen.hang(Text(f"{sign:>{self._margin}}  ", "dim"), self.paint(words, style))
 
     def _standing(self, result: Result, seat: SeatRecord) -> dict[str, str | Text]:
-        outcome = {True: Text("won", "green"), False: Text("left" if seat.forfeit else "lost"), None: Text()}
         rating = Text()
         if change := records.rating_change(seat):
             rating = Text.assemble(f"{change[0]} ", (f"{change[1]:+4}", "red" if change[1] < 0 else "green"))
@@ -93,7 +99,7 @@ class Story:
             "Seat": self.paint(seat.name),
             "Role": seat.role,
             "Played by": result.holders[seat.name].name + (", then a house player" * seat.stand_in),
-            "Result": outcome[seat.won],
+            "Result": Text(replays.outcome(seat), "green" if seat.won else ""),
             ">Points": f"{seat.tallies['points']:g}" if "points" in seat.tallies else "",
             ">Missed": str(seat.defaults or ""),
             ">Rating": rating,
@@ -102,23 +108,3 @@ class Story:
 
 def introduce(screen: Screen, game: Game, record: MatchRecord) -> None:
     screen.print(Text.assemble((game.title, "bold"), "  ", plain(f"game {record.id}", "dim")))
-
-
-def beside_thoughts(events: Sequence[Event]) -> list[Event]:
-    """Move each thought down to the line that it led to, which the game may have held back for a while."""
-    placed: list[Event | None] = []
-    waiting: dict[str, int] = {}
-    for event in events:
-        if event.speaker is None:
-            # The table has moved on, unless this is only a vote in a live tally.
-            if event.audience is None and not getattr(event.fact, "tallied", False):
-                waiting.clear()
-        elif event.kind == Thought.kind:
-            waiting[event.speaker] = len(placed)
-        elif (position := waiting.pop(event.speaker, None)) is not None:
-            thought = placed[position]
-            if thought and thought.chapter == event.chapter:
-                placed[position] = None
-                placed.append(thought)
-        placed.append(event)
-    return [event for event in placed if event]

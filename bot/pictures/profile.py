@@ -51,6 +51,7 @@ class Profile:
     rivals: Sequence[Record] = ()
     figures: Sequence[Figure] = ()
     provisional: bool = False
+    rivals_title: str = "Head to head"
 
 
 def _draw_banner(canvas: Canvas, profile: Profile) -> None:
@@ -146,7 +147,9 @@ def profile(profile: Profile) -> Picture:
     check_room(profile.figures, MOST_FIGURES, "measures")
     check_room(profile.roles, MOST_RECORDS, "roles")
     check_room(profile.rivals, MOST_RECORDS, "rivals")
-    tables = [table for table in (("Roles", profile.roles), ("Head to head", profile.rivals)) if table[1]]
+    tables = [
+        table for table in (("Roles", profile.roles), (profile.rivals_title, profile.rivals)) if table[1]
+    ]
     top = BANNER + HEADING + (CHART if profile.history else 120) + 10
     tiles = TILE * -(-len(profile.figures) // 3)
     canvas = frame(top + tiles + sum(HEADING + ROW * len(records) for _, records in tables) + 24)
