@@ -5,7 +5,19 @@ import re
 from collections.abc import Iterable
 
 _DISCORD_TOKEN = r"((?:webhooks|interactions)/\d+/)[\w.-]+"
-_CHATTY = ("openai", "httpx2", "httpcore2", "aiosqlite", "discord.http", "discord.gateway", "discord.webhook")
+_CHATTY = (
+    "boto3",
+    "botocore",
+    "urllib3",
+    "filelock",
+    "openai",
+    "httpx2",
+    "httpcore2",
+    "aiosqlite",
+    "discord.http",
+    "discord.gateway",
+    "discord.webhook",
+)
 """Below a warning, these log every request, some with its whole body."""
 
 

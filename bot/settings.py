@@ -39,8 +39,21 @@ def _sendable(secret: SecretStr) -> SecretStr:
 
 def _plain_address(url: HttpUrl) -> HttpUrl:
     if url.username or url.password or url.query or url.fragment:
-        raise ValueError("give the address alone, and any key in the provider's __KEY setting")
+        raise ValueError("give the address alone, and any key in its own setting")
     return url
+
+
+def _bucket_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]", name):
+        raise ValueError("give the bucket's name alone: 3 to 63 small letters, digits, dots and dashes")
+    return name
+
+
+def _model_name(name: str) -> str:
+    provider, _, model = name.partition(":")
+    if not (provider and model):
+        raise ValueError("name a model as provider:model-id")
+    return f"{provider.lower()}:{model}"
 
 
 def _split(ids: object) -> object:
@@ -53,6 +66,7 @@ def _no_dollar_sign(amount: object) -> object:
 
 Secret = Annotated[SecretStr, AfterValidator(_sendable)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_no_dollar_sign)]
+ModelName = Annotated[str, AfterValidator(_model_name)]
 Tokens = Annotated[int, Field(ge=0)]
 Level = Annotated[
     Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(lambda level: str(level).upper())
@@ -81,10 +95,22 @@ class Settings(BaseSettings):
     server_cap_tokens: Tokens = 2_000_000
     member_cap_tokens: Tokens = 1_000_000
 
+    agent_model: ModelName | None = None
+    agent_embedder: ModelName | None = None
+    agent_embedder_price: Dollars | None = None
+    agent_call_seconds: float = Field(10, gt=0, allow_inf_nan=False)
+    agent_memory_mb: int = Field(1024, ge=512, le=1_000_000)
+
     openrouter_api_key: Secret | None = None
     openai_api_key: Secret | None = None
     together_api_key: Secret | None = None
     provider: dict[str, ProviderSettings] = {}
+
+    archive_bucket: Annotated[str, AfterValidator(_bucket_name)] | None = None
+    archive_endpoint: Annotated[HttpUrl, AfterValidator(_plain_address)] | None = None
+    archive_region: str = Field("us-east-1", pattern=r"^[A-Za-z0-9-]{1,40}$")
+    archive_key_id: Secret | None = None
+    archive_secret_key: Secret | None = None
 
     @classmethod
     def settings_customise_sources(
@@ -108,6 +134,16 @@ class Settings(BaseSettings):
         for name, given in self.provider.items():
             if given.url is None and name not in BUILT_IN:
                 raise Refusal(f"The provider {name} has no address. Set PROVIDER__{name.upper()}__URL.")
+        return self
+
+    @model_validator(mode="after")
+    def _archive_is_whole(self) -> Self:
+        needed = ("archive_key_id", "archive_secret_key")
+        missing = [name.upper() for name in needed if getattr(self, name) is None]
+        if self.archive_bucket and missing:
+            raise Refusal(
+                f"The archive also needs {' and '.join(missing)}. To switch it off, clear ARCHIVE_BUCKET."
+            )
         return self
 
     def providers(self) -> dict[str, Provider]:

@@ -14,6 +14,7 @@ from storage.rows import insert, update
 class Kind(StrEnum):
     MODEL = "model"
     HOUSE = "house"
+    AGENT = "agent"
     PERSON = "person"
 
 
@@ -21,6 +22,8 @@ class Availability(StrEnum):
     ACTIVE = "active"
     DISABLED = "disabled"
     REMOVED = "removed"
+    IMPORT_ONLY = "import-only"
+    """Known from imported logs alone, so it has no spec and can't play."""
 
 
 class Competitor(BaseModel, frozen=True):
@@ -31,7 +34,7 @@ class Competitor(BaseModel, frozen=True):
     vendor: str | None = None
     colour: str | None = None
     spec: dict[str, JsonValue] = {}
-    """How to make its player: a model's request settings, or a house player's strength."""
+    """How to make its player: a model's request settings, a house player's strength, or an agent's copy."""
     server: str | None = None
     member: str | None = None
     """For a person: the only link between their opaque id and who they are."""
@@ -60,6 +63,10 @@ def machines(tx: Tx) -> list[Competitor]:
     """Every competitor that is not a person, in the order added."""
     rows = tx.execute("SELECT * FROM competitors WHERE server IS NULL AND kind != 'person' ORDER BY rowid")
     return [Competitor(**row) for row in rows]
+
+
+def everyone(tx: Tx) -> list[Competitor]:
+    return [Competitor(**row) for row in tx.execute("SELECT * FROM competitors ORDER BY rowid")]
 
 
 def find_person(tx: Tx, server: str, member: str) -> Competitor | None:

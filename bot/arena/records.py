@@ -12,6 +12,7 @@ from games.core import Event, Refusal
 from storage import competitors, history, matches
 from storage.competitors import Competitor
 from storage.database import Tx
+from storage.imports import IMPORTED_RULES
 from storage.matches import MatchRecord, Search, SeatRecord, Viewer
 
 
@@ -92,7 +93,7 @@ def rating_change(seat: SeatRecord) -> tuple[int, int] | None:
 
 def cost(record: MatchRecord) -> str:
     if not (calls := record.total("calls")):
-        return "Free: no model was called"
+        return "Cost unknown" if record.rules_version == IMPORTED_RULES else "Free: no model was called"
     usd, tokens, unpriced = (record.total(tally) for tally in ("usd", "tokens", "unpriced_tokens"))
     usage = f"{calls:,.0f} model calls and {tokens:,.0f} tokens"
     if unpriced and not usd:

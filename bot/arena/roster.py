@@ -68,7 +68,8 @@ async def add(
     wanted = _checked_id(model if model_id is None else model_id.strip())
     name = (served.rpartition("/")[2] or served) if model_id is None else wanted
     fresh = Competitor(id=wanted, kind=Kind.MODEL, name=clean_text(name)[:LONGEST_NAME])
-    _changed(fresh, details)  # A bad detail is refused before anything is spent.
+    # A bad detail is refused before anything is spent. The price waits for the spec that holds it.
+    _changed(fresh, details.model_copy(update={"price": None}))
     known = await arena.db.read(lambda tx: _same_model(tx, wanted, model, tuning))
     if known is None:
         spec = await _try(arena, model, tuning, details.price, payer)
@@ -113,13 +114,15 @@ async def remove(arena: Arena, model_id: str) -> Competitor:
     return await arena.db.write(lambda tx: _save(tx, _model(tx, model_id).model_copy(update=gone)))
 
 
-async def suggest(arena: Arena, typed: str = "", most: int = 25) -> list[Suggestion]:
+async def suggest(
+    arena: Arena, typed: str = "", most: int = 25, among: list[str] | None = None
+) -> list[Suggestion]:
     """The providers' models that hold every word typed. Small chat models, which play cheaply, come first."""
     if not arena.providers.providers:
         raise Refusal("No provider is set up. Set OPENROUTER_API_KEY, or another from .env.example, in .env.")
     found: list[Suggestion] = []
     failure: Refusal | None = None
-    for provider in arena.providers.providers:
+    for provider in arena.providers.providers if among is None else among:
         try:
             listings = await arena.providers.catalogue(provider)
         except Refusal as refusal:
@@ -198,7 +201,7 @@ def _same_model(tx: Tx, model_id: str, model: str, tuning: Tuning) -> Competitor
     known = next((each for each in competitors.machines(tx) if each.id.lower() == model_id.lower()), None)
     if known is None:
         return None
-    if known.kind != Kind.MODEL or spec_of(known).name != model:
+    if known.kind != Kind.MODEL or not known.spec or spec_of(known).name != model:
         raise Refusal(f"The id {known.id} belongs to another competitor. Give this one an id of its own.")
     # Naming a setting that its trial arrived at anyway changes nothing, but dropping a chosen one does.
     asked, before = _chosen(tuning), known.spec.get("chosen")
@@ -230,10 +233,14 @@ def _changed(model: Competitor, details: Details) -> Competitor:
             raise Refusal("Give a colour as six hex digits, such as #10a37f.")
         changes["colour"] = f"#{digits}" if digits else None
     if details.price is not None:
-        if model.kind != Kind.MODEL:
+        if model.kind != Kind.MODEL or not model.spec:
             raise Refusal(f"{model.id} is not called through a provider, so it has no price.")
         changes["spec"] = {**model.spec, "price": details.price.model_dump()}
     if details.enabled is not None:
+        if model.status == Availability.IMPORT_ONLY:
+            raise Refusal(
+                f"{model.id} is known only from imported logs. To play it, add it as provider:model-id."
+            )
         changes["status"] = Availability.ACTIVE if details.enabled else Availability.DISABLED
     return model.model_copy(update=changes)
 

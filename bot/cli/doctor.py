@@ -8,7 +8,7 @@ from typing import Literal
 
 from rich.text import Text
 
-from bot.arena import lineup, roster
+from bot.arena import archiving, lineup, roster
 from bot.arena.arena import DATABASE_FILE, Arena
 from bot.chat import checkup
 from bot.cli import session
@@ -34,7 +34,7 @@ class Finding:
 
 @app.command()
 def doctor(as_json: JsonFlag = False) -> None:
-    """Check the settings, token, permissions, providers and database. It spends nothing."""
+    """Check the settings, token, permissions, providers, database and archive. It spends nothing."""
     screen, findings = Screen(), []
 
     async def examine() -> None:
@@ -116,9 +116,18 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
             yield Finding("models", "note", "None can play yet. Find one with: bluffhouse models search")
 
 
+async def _archive(settings: Settings) -> AsyncIterator[Finding]:
+    if not settings.archive_bucket:
+        yield Finding("archive", "note", archiving.OFF)
+        return
+    async with Arena.open(settings) as arena:
+        yield Finding("archive", "ok", await archiving.check(arena))
+
+
 CHECKS: dict[str, Callable[[Settings], AsyncIterator[Finding]]] = {
     "token": _discord,
     "providers": _providers,
     "database": _database,
+    "archive": _archive,
 }
 """Each under the name that its refusal is reported by."""

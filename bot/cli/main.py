@@ -14,7 +14,7 @@ COMMANDS = {
     # The command: the module in this package whose `app` it is, and its line in the help.
     "play": ("play", "Watch one game in the terminal, or take a seat."),
     "serve": ("serve", "Run the Discord bot. The first run walks you through set-up."),
-    "doctor": ("doctor", "Check the settings, token, permissions, providers and database."),
+    "doctor": ("doctor", "Check the token, permissions, providers, database and archive."),
     "models": ("models", "Add, list, edit and remove language models."),
     "tournament": ("tournament", "Play many games, and rank those who played."),
     "rules": ("rules", "Show a game's rules and options."),
@@ -23,8 +23,12 @@ COMMANDS = {
     "replay": ("replay", "Read a finished game, with every secret shown."),
     "analyze": ("analyze", "Show what gave each seat away in Bot Among Us, or in a chat file."),
     "labels": ("labels", "Make the files for fine-tuning a forensic judge."),
+    "spend": ("spend", "Show today's spending against each cap."),
+    "report": ("report", "Write a leaderboard page and the data behind it, for a paper."),
     "seasons": ("seasons", "List the seasons, or start one."),
     "ratings": ("ratings", "Work the ratings out again from the stored games."),
+    "import": ("importing", "Import games from AmongLLMs or SDG Arena logs."),
+    "archive": ("archive", "Send games to the S3 archive, or rebuild a database from it."),
 }
 INTERRUPTED = 130
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from bot.arena import archiving
 from bot.arena.arena import Arena
 from bot.arena.floor import Floor
 from bot.chat import client
@@ -31,8 +32,9 @@ def _services(arena: Arena) -> Iterator[Coroutine[Any, Any, None]]:
     """Each runs until it is cancelled. If one fails, all stop."""
     floor = Floor(arena)
     yield floor.run()
+    yield archiving.keep_in_step(arena)
     if token := arena.settings.discord_token:
-        yield client.serve(arena, token.get_secret_value())
+        yield client.serve(arena, floor, token.get_secret_value())
 
 
 async def _serve(arena: Arena) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 from pydantic import JsonValue
 
-from bot.arena import starting
+from bot.arena import archiving, starting
 from bot.arena.arena import Arena
 from bot.logs import set_up_logging
 from bot.settings import load_settings
@@ -49,7 +49,7 @@ def run(work: Callable[[Arena], Awaitable[T]], *, service: bool = False) -> T:
     async def opened() -> T:
         if task := asyncio.current_task():
             signal.signal(signal.SIGTERM, lambda *_: task.get_loop().call_soon_threadsafe(task.cancel))
-        async with Arena.open(settings) as arena:
+        async with Arena.open(settings) as arena, archiving.uploading_after(arena):
             return await work(arena)
 
     before = signal.getsignal(signal.SIGTERM)
