@@ -22,7 +22,7 @@ def tally(record: MatchRecord, match: Match) -> None:
         return
     record.status = Status.COMPLETED
     record.ending, record.summary, record.winner = outcome.ending, outcome.summary, outcome.winner
-    record.reason = record.reason or outcome.unrated or _why_unfair(record)
+    record.reason = record.reason or _why_unfair(record)
     if outcome.winner is None:
         record.reason = record.reason or "Neither side won."
     else:

@@ -169,7 +169,7 @@ def _open(
         setup=match.setup,
         season=request.season or seasons.current(tx),
         status=Status.RUNNING,
-        reason=_why_unrated(request, holders),
+        reason=match.unrated or _why_unrated(request, holders),
         server=request.server,
         private=bool(request.people),
         watched=request.watched or bool(request.people),

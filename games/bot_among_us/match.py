@@ -59,6 +59,10 @@ class BotAmongUsMatch(Match):
         super().__init__(setup, seats)
         self.reverse = setup.people == 1
         self.variant = "reverse" if self.reverse else "standard"
+        if self.reverse:
+            self.unrated = "The reverse game has its own record, apart from the ladder."
+        elif not setup.people:
+            self.unrated = "No people played."
         self.living = list(self.seats)
         self.mayor: str | None = None
         self.round = 1
@@ -236,16 +240,9 @@ class BotAmongUsMatch(Match):
 
     def _end(self, ending: str) -> None:
         winner, summary = _ENDINGS[ending]
-        unrated = None
-        if self.reverse:
-            unrated = "The reverse game has its own record, apart from the ladder."
-        elif not self.setup.people:
-            unrated = "No people played."
-        elif winner is None:
-            unrated = f"Nobody was eliminated for {STALE_ROUNDS} rounds in a row."
         self._turns = {}
         tallies = {name: self._tallies(seat) for name, seat in self.seats.items()}
-        self.finish(Outcome(ending=ending, summary=summary, winner=winner, unrated=unrated, tallies=tallies))
+        self.finish(Outcome(ending=ending, summary=summary, winner=winner, tallies=tallies))
 
     def _tallies(self, seat: Seat) -> dict[str, float]:
         counts = self._counts[seat.name]

@@ -37,8 +37,6 @@ class Outcome(BaseModel, frozen=True):
     summary: str
     winner: str | None
     """The role that won. None closes the match unrated."""
-    unrated: str | None = None
-    """Why the rules keep this match off the ladder."""
     tallies: dict[str, dict[str, float]] = {}
     """Each seat's counts, such as points, which the game's measures sum over matches."""
 
@@ -47,6 +45,8 @@ class Match(ABC):
     """A game subclasses this, deals in its constructor, and opens its first phase there."""
 
     variant = "standard"
+    unrated: str | None = None
+    """Why the rules keep this match off the ladder, however it ends."""
     phase: Phase
 
     def __init__(self, setup: Setup, seats: Iterable[Seat]) -> None:

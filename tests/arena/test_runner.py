@@ -228,3 +228,10 @@ async def test_a_match_closed_by_another_process_stops_and_keeps_that_ending(tmp
             record = await task
         assert (record.status, record.reason) == (Status.FAILED, "Enough.")
         assert server.calls < 10
+
+
+async def test_leaving_a_game_that_the_rules_keep_off_the_ladder_costs_no_rating(tmp_path):
+    async with open_arena(tmp_path) as arena:
+        live = await starting.start(arena, MatchRequest(game="bot-among-us", people=(ADA,), server="s"))
+        await live.leave(live.seat_of(ADA.member))
+        assert not any(seat.counted for seat in (await live.run()).seats)

@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from importlib.resources import files
 
 import pytest
 
@@ -69,6 +70,11 @@ async def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
         async with Database.open(tmp_path / "db"):
             pass
     assert (tmp_path / "db").read_text() == "my notes" * 100
+
+
+def test_migrations_are_numbered_from_one_with_no_gap_or_repeat():
+    numbers = sorted(int(script.name[:4]) for script in files("storage").joinpath("migrations").iterdir())
+    assert numbers == list(range(1, len(numbers) + 1))
 
 
 def test_an_owner_is_gone_as_soon_as_it_ends(tmp_path):

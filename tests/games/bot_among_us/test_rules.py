@@ -98,7 +98,7 @@ def test_people_win_when_every_ai_is_out_and_final_votes_are_tallied():
     vote(match, Ann="Cy", Bob="Di")
     settle(match, Ann="Max", Cy="Max")
     outcome = settle(match, Ann="Moe").outcome
-    assert (outcome.winner, outcome.unrated) == ("human", None)
+    assert (outcome.winner, match.unrated) == ("human", None)
     assert outcome.tallies == {
         "Ann": {"votes": 2, "votes_hit": 2},
         "Bob": {"votes": 1, "votes_hit": 0},
@@ -121,7 +121,7 @@ def test_only_three_empty_rounds_in_a_row_close_the_game():
     for votes in ({}, {}, {"Ann": "Bob"}, {}, {}):
         assert not settle(match, **votes).outcome
     outcome = settle(match).outcome
-    assert (outcome.ending, outcome.winner, bool(outcome.unrated)) == ("stalemate", None, True)
+    assert (outcome.ending, outcome.winner) == ("stalemate", None)
 
 
 @pytest.mark.parametrize(
@@ -133,14 +133,14 @@ def test_one_person_plays_the_reverse_game_to_the_final_two(rounds, winner):
     assert "Vote the human out" in visible(match.events, "Max")[0].text
     for votes in rounds:
         settle(match, **votes)
-    assert (match.variant, match.outcome.winner, bool(match.outcome.unrated)) == ("reverse", winner, True)
+    assert (match.variant, match.outcome.winner, bool(match.unrated)) == ("reverse", winner, True)
 
 
 def test_a_game_without_people_has_a_winner_but_is_unrated():
     match = GAME.start(Setup(seed=0))
     play_out(match, house_scripts(GAME, match))
     assert match.outcome.winner
-    assert match.outcome.unrated == "No people played."
+    assert match.unrated == "No people played."
 
 
 def test_a_line_is_at_most_300_characters_on_one_line():
