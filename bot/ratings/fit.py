@@ -83,12 +83,8 @@ def fit(results: Mapping[Lineup, Sequence[int]], also: Sequence[str] = ()) -> Be
     belief = Belief(competitors, np.zeros(size), np.linalg.inv(prior).astype(float))
     if not results:
         return belief
-    lineups = sorted(results)  # So that not even rounding depends on the order.
-    games, wins = np.array([results[lineup] for lineup in lineups], dtype=float).T
-    terms = [belief.terms(lineup) for lineup in lineups]
-    width = max(len(row) for row, _ in terms)
-    places = np.array([row + [0] * (width - len(row)) for row, _ in terms])
-    weights = np.array([row + [0] * (width - len(row)) for _, row in terms])
+    places, weights, games, wins = _table(belief, results)
+    width = places.shape[1]
     for _ in range(100):  # Newton's method, which takes about six steps.
         chance = logistic((belief.mean[places] * weights).sum(axis=1))
         pull = np.bincount(places.ravel(), (weights * (wins - games * chance)[:, None]).ravel(), size)
@@ -103,6 +99,20 @@ def fit(results: Mapping[Lineup, Sequence[int]], also: Sequence[str] = ()) -> Be
             break
     belief.covariance = np.linalg.inv(precision).astype(float)
     return belief
+
+
+def _table(
+    belief: Belief, results: Mapping[Lineup, Sequence[int]]
+) -> tuple[NDArray[np.intp], Floats, Floats, Floats]:
+    """A row for each lineup: its terms, padded to one width, and its games and wins."""
+    width = 1 + max(len(hiders) + len(seekers) for hiders, seekers in results)
+    table = np.zeros((len(results), 2 * width + 2))
+    for row, (lineup, counts) in zip(table, results.items(), strict=True):
+        places, weights = belief.terms(lineup)
+        padding = [0] * (width - len(places))
+        row[:] = *places, *padding, *weights, *padding, *counts
+    table = table[np.lexsort(table.T)]  # So that not even rounding depends on the order.
+    return table[:, :width].astype(np.intp), table[:, width:-2], table[:, -2], table[:, -1]
 
 
 def estimates(belief: Belief, hiding_shares: Mapping[str, float]) -> dict[str, Estimate]:
