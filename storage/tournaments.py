@@ -31,6 +31,8 @@ class Plan(BaseModel, frozen=True):
     options: dict[str, JsonValue] = {}
     rate_limits: dict[str, float] = {}
     """Calls a minute, by provider."""
+    competition: bool = False
+    """Among submitted agents: seats are shared out afresh, and mean points decide it."""
 
 
 class State(StrEnum):

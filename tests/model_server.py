@@ -125,10 +125,12 @@ class ModelServer:
         self.requests, self.headers = [], []
         self.calls = self.in_flight = self.most_in_flight = 0
         self.credit = None
+        self.embedded, self.width = [], 768
 
     async def __aenter__(self):
         app = web.Application(middlewares=[self._check_key])
         app.router.add_post("/v1/chat/completions", self._chat)
+        app.router.add_post("/v1/embeddings", self._embeddings)
         app.router.add_get("/v1/models", self._models)
         app.router.add_get("/v1/key", self._key)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
@@ -166,6 +168,13 @@ class ModelServer:
 
     async def _key(self, _):
         return web.json_response({"data": {"limit_remaining": self.credit}})
+
+    async def _embeddings(self, request):
+        """Each text's vector is its length, `width` times over. They come last first, as the API allows."""
+        body = await request.json()
+        self.embedded.append(body["input"])
+        data = [{"index": at, "embedding": [len(text)] * self.width} for at, text in enumerate(body["input"])]
+        return web.json_response({"data": data[::-1], "usage": {"prompt_tokens": 10 * len(data)}})
 
     async def _chat(self, request):
         body = await request.json()

@@ -3,9 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import assets
+from bot.players.agents.language import Language
+from bot.players.agents.launcher import Launcher
 from bot.providers.client import Providers
 from bot.settings import Settings
 from games.core import Game, Refusal, Strength
@@ -27,6 +30,10 @@ HOUSE = tuple(
 )
 
 
+class NotFound(Refusal):
+    """No game, model or tournament has that id, or none that the asker may know of."""
+
+
 @dataclass(frozen=True)
 class Arena:
     settings: Settings
@@ -34,6 +41,9 @@ class Arena:
     games: dict[str, Game]
     providers: Providers
     owners: Owners
+    launcher: Launcher
+    language: Language
+    """What submitted agents run in, and the models that they call."""
 
     @classmethod
     @asynccontextmanager
@@ -50,7 +60,10 @@ class Arena:
                 await db.write(_enrol_house)
             providers = Providers(settings.providers())
             stack.push_async_callback(providers.close)
-            yield cls(settings, db, load_games(assets.read_text), providers, owners)
+            launcher = Launcher(settings.agent_memory_mb, private=(settings.data_dir, Path(".env"), Path()))
+            stack.callback(launcher.close)
+            language = Language(settings, providers, db)
+            yield cls(settings, db, load_games(assets.read_text), providers, owners, launcher, language)
 
     def game(self, key: str) -> Game:
         if key not in self.games:

@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import ExitStack
 from random import Random
 
-from bot.arena import starting, tournaments
+from bot.arena import competition, starting, tournaments
 from bot.arena.arena import Arena
 from bot.arena.clock import Bell
 from bot.arena.matchmaking import lineup_of, matchmaker
@@ -19,7 +19,7 @@ from storage import tournaments as stored
 from storage.database import Tx
 from storage.matches import MatchRecord, Status
 from storage.spending import Payer
-from storage.tournaments import State, Tournament
+from storage.tournaments import Seating, State, Tournament
 
 _LOOK_SECONDS = 1
 """How soon a cancellation from another process is noticed."""
@@ -64,7 +64,11 @@ class _Conductor:
         def read(tx: Tx) -> _Conductor:
             started = sum(stored.matches_by_status(tx, tournament.id).values())
             rng = Random(None if plan.seed is None else f"seating:{plan.seed}:{started}")
-            seating = matchmaker(tx, arena.game(plan.game), plan.season or "", plan.seating, plan.models, rng)
+            game = arena.game(plan.game)
+            if plan.competition and plan.seating == Seating.LEAST_PLAYED:
+                seating = competition.fair_seating(tx, game, tournament, rng)
+            else:
+                seating = matchmaker(tx, game, plan.season or "", plan.seating, plan.models, rng)
             conductor = cls(arena, tournament, seating, started)
             conductor._interrupted.extend(tournaments.running_matches(tx, tournament.id))
             return conductor

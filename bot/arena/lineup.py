@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from bot.arena.arena import Arena
+from bot.arena import entrants
+from bot.arena.arena import Arena, NotFound
 from bot.players.house import HousePlayer
 from bot.players.model import ModelPlayer
 from bot.players.player import Player
@@ -37,7 +38,7 @@ def look_up(tx: Tx, wanted: str) -> Competitor:
     ids = [each.id for each in known.values() if each.status == Availability.ACTIVE]
     near = get_close_matches(wanted, ids, n=1)
     hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(ids[:12])}."
-    raise Refusal(f"There is no model called {wanted[:80]!r}. {hint}")
+    raise NotFound(f"There is no model called {wanted[:80]!r}. {hint}")
 
 
 def named(arena: Arena, tx: Tx, ids: Sequence[str]) -> list[Competitor]:
@@ -50,7 +51,11 @@ def named(arena: Arena, tx: Tx, ids: Sequence[str]) -> list[Competitor]:
 
 def pool(arena: Arena, tx: Tx, game: Game, ids: Sequence[str]) -> list[Competitor]:
     """Those who share a table's free seats: the ones named, or else the regulars."""
-    return named(arena, tx, ids) or regulars(arena, tx)
+    chosen = named(arena, tx, ids)
+    for each in chosen:
+        if each.kind == Kind.AGENT and game.key != entrants.GAME:
+            raise Refusal(f"{each.id} is a submitted agent, and those play only Spyfall.")
+    return chosen or regulars(arena, tx)
 
 
 def rivals(arena: Arena, tx: Tx, game: Game, ids: Sequence[str]) -> list[Competitor]:
@@ -71,6 +76,8 @@ def make_player(
         return stand_in(game, record, seat.name)
     if holder.kind == Kind.HOUSE:
         return HousePlayer(game, Strength(str(holder.spec["strength"])), seat.name, record.setup.seed)
+    if holder.kind == Kind.AGENT:
+        return entrants.make_player(arena, record, seat.name, holder, purse.meter(seat.name, holder.id))
     spec, meter = ModelSpec.model_validate(holder.spec), purse.meter(seat.name, holder.id)
     return ModelPlayer(game, spec, arena.providers, meter, session=f"{record.id}:{seat.name}")
 
@@ -82,6 +89,8 @@ def stand_in(game: Game, record: MatchRecord, seat: str) -> Player:
 def _why_unplayable(arena: Arena, competitor: Competitor) -> str | None:
     if competitor.status != Availability.ACTIVE:
         return f"it is {competitor.status}"
+    if competitor.kind == Kind.AGENT:
+        return entrants.why_unplayable(arena, competitor)
     provider = competitor.spec.get("provider")
     if competitor.kind == Kind.MODEL and provider not in arena.settings.providers():
         return f"its provider, {provider}, is no longer set up"

@@ -2,6 +2,8 @@
 
 import re
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue, ValidationError
@@ -65,7 +67,7 @@ async def add(
     if not (provider and served):
         raise Refusal("Name a model as provider:model-id, such as openrouter:openai/gpt-5-mini.")
     model = f"{provider.lower()}:{served}"
-    wanted = _checked_id(model if model_id is None else model_id.strip())
+    wanted = checked_id(model if model_id is None else model_id.strip())
     name = (served.rpartition("/")[2] or served) if model_id is None else wanted
     fresh = Competitor(id=wanted, kind=Kind.MODEL, name=clean_text(name)[:LONGEST_NAME])
     # A bad detail is refused before anything is spent. The price waits for the spec that holds it.
@@ -171,17 +173,24 @@ def price_words(price: Price | None) -> str:
 
 
 async def _try(arena: Arena, model: str, tuning: Tuning, price: Price | None, payer: Payer) -> ModelSpec:
+    async with one_off_purse(arena, payer) as purse:
+        return await probe(arena.providers, model, purse.meter(), price=price, **dict(tuning))
+
+
+@asynccontextmanager
+async def one_off_purse(arena: Arena, payer: Payer = Payer()) -> AsyncIterator[Purse]:  # noqa: B008
+    """For trying something outside a match, under the daily caps."""
     account = f"trial-{secrets.token_hex(8)}"
     purse = await arena.db.write(
         lambda tx: Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
     )
     try:
-        return await probe(arena.providers, model, purse.meter(), price=price, **dict(tuning))
+        yield purse
     finally:
         await arena.db.write(lambda tx: spending.release(tx, account))
 
 
-def _checked_id(model_id: str) -> str:
+def checked_id(model_id: str) -> str:
     if not _ID.fullmatch(model_id):
         raise Refusal(
             f"{model_id[:40]!r} can't be an id. Give an id of up to {LONGEST_ID} letters, digits and "

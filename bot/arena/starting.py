@@ -2,13 +2,13 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
 
 from pydantic import BaseModel, JsonValue
 
-from bot.arena import lineup, results
+from bot.arena import entrants, lineup, results
 from bot.arena.arena import Arena
 from bot.arena.records import holders_of
 from bot.arena.runner import UNHURRIED_SECONDS, LiveMatch
@@ -147,11 +147,13 @@ def deal(game: Game, request: MatchRequest) -> Match:
     )
 
 
-def estimate(arena: Arena, game: Game, setup: Setup, holders: Iterable[Competitor]) -> Charge:
+def estimate(arena: Arena, game: Game, setup: Setup, holders: Collection[Competitor]) -> Charge:
     """What a match between these seats usually costs."""
     forecast = game.forecast(setup)
     specs = (ModelSpec.model_validate(holder.spec) for holder in holders if holder.kind == Kind.MODEL)
-    return sum((spec.estimate(forecast.calls_a_seat, forecast.characters_a_call) for spec in specs), Charge())
+    costs = [spec.estimate(forecast.calls_a_seat, forecast.characters_a_call) for spec in specs]
+    costs += [entrants.estimate(arena, setup, holder) for holder in holders if holder.kind == Kind.AGENT]
+    return sum(costs, Charge())
 
 
 def _open(

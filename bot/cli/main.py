@@ -16,6 +16,7 @@ COMMANDS = {
     "serve": ("serve", "Run the Discord bot. The first run walks you through set-up."),
     "doctor": ("doctor", "Check the token, permissions, providers, database and archive."),
     "models": ("models", "Add, list, edit and remove language models."),
+    "agents": ("agents", "Start, test, add, list and remove submitted Spyfall agents."),
     "tournament": ("tournament", "Play many games, and rank those who played."),
     "rules": ("rules", "Show a game's rules and options."),
     "leaderboard": ("leaderboard", "Show a game's ratings."),

@@ -1,25 +1,27 @@
 """`bluffhouse tournament`: many games, for a ranking."""
 
 import asyncio
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from bot.arena import boards, tournaments
+from bot.arena import boards, competition, competition_files, entrants, tournaments
 from bot.arena.arena import Arena
 from bot.arena.boards import Method
 from bot.arena.conducting import conduct
 from bot.arena.tournaments import Progress, Quote
 from bot.cli import session
+from bot.cli.competition import show_results
 from bot.cli.leaderboard import show_board
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import JsonFlag
 from bot.providers.meter import Charge
 from bot.providers.spending import dollars
 from games.core import Refusal
-from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Seating, State, Tournament
+from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Plan, Seating, State, Tournament
 
 app = session.new_app()
 _REDRAW_SECONDS = 0.5
@@ -34,7 +36,12 @@ def tournament(
     models: Annotated[
         str | None, typer.Option(metavar="A,B,…", help="Who competes. By default, every model.")
     ] = None,
-    seating: Annotated[Seating, typer.Option(help="How each table is chosen.")] = Seating.DUEL,
+    agents: Annotated[
+        bool, typer.Option("--agents", help="Run a Spyfall competition among all agents, or those named.")
+    ] = False,
+    seating: Annotated[
+        Seating | None, typer.Option(help="How each table is chosen: duel, or for agents, least-played.")
+    ] = None,
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=MOST_AT_ONCE, help="Games at once.")
     ] = 8,
@@ -50,6 +57,9 @@ def tournament(
     option: session.GameOptions = None,
     rate_limit: Annotated[
         list[str] | None, typer.Option(metavar="PROVIDER=N", help="Calls a minute to one provider.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write Spyfall's tables, chart and CSV.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cost, and play nothing.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Continue every unfinished tournament.")] = False,
@@ -69,13 +79,12 @@ def tournament(
             _list(shown, as_json)
             return
         if resume:
-            await _play(arena, await tournaments.take_up(arena, paused=True), as_json, several=True)
+            await _play(arena, await tournaments.take_up(arena, paused=True), as_json, report, several=True)
             return
         plan = tournaments.plan(
             game=game,
             games=games,
             models=session.split_ids(models),
-            seating=seating,
             concurrency=concurrency,
             seed=seed,
             budget=budget,
@@ -84,15 +93,24 @@ def tournament(
             options=session.split_pairs(option, "--option"),
             rate_limits=session.split_pairs(rate_limit, "--rate-limit"),
         )
+        plan = await competition.settle(arena, plan, wanted=agents)
+        usual = Seating.LEAST_PLAYED if plan.competition else plan.seating
+        plan = plan.model_copy(update={"seating": seating or usual})
+        if report and plan.game != entrants.GAME:
+            raise Refusal("--report is for Spyfall tournaments.")
         if dry_run:
             _quote(await tournaments.quote(arena, plan), as_json)
         else:
-            await _play(arena, [await tournaments.create(arena, plan)], as_json, several=False)
+            if report:
+                competition_files.prepare(report)
+            await _play(arena, [await tournaments.create(arena, plan)], as_json, report, several=False)
 
     session.run(work)
 
 
-async def _play(arena: Arena, owned: list[Tournament], as_json: bool, *, several: bool) -> None:
+async def _play(
+    arena: Arena, owned: list[Tournament], as_json: bool, report: Path | None, *, several: bool
+) -> None:
     screen = Screen(stderr=True)
     columns = (
         TextColumn("{task.description}", markup=False),
@@ -102,13 +120,14 @@ async def _play(arena: Arena, owned: list[Tournament], as_json: bool, *, several
     )
     with Bar(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
         ends = await asyncio.gather(*(_follow(arena, each, bar) for each in owned))
+    documents = []
+    for end in ends:
+        folder = report / end.tournament.id if report and len(ends) > 1 else report
+        documents.append(await _conclude(arena, end, folder, as_json))
     if as_json:
-        print_json([end.document() for end in ends] if several else ends[0].document())
+        print_json(documents if several else documents[0])
     elif not ends:
         Screen().say("No tournament is waiting to be resumed.")
-    else:
-        for end in ends:
-            await _conclude(arena, end)
     if paused := next((end.tournament for end in ends if end.tournament.status == State.PAUSED), None):
         raise Refusal(f"Paused: {paused.reason} Continue with: bluffhouse tournament --resume")
 
@@ -130,13 +149,30 @@ async def _follow(arena: Arena, owned: Tournament, bar: Bar) -> Progress:
         drawing.cancel()
 
 
-async def _conclude(arena: Arena, end: Progress) -> None:
-    screen, plan = Screen(), end.tournament.plan
+async def _conclude(arena: Arena, end: Progress, report: Path | None, quiet: bool) -> dict[str, object]:
+    """Show how it ended and write its reports. Gives the same as JSON."""
+    screen, plan, document = Screen(), end.tournament.plan, end.document()
+    screen.quiet = quiet
     screen.say(f"Tournament {end.tournament.id}: {end.summary()}", "bold")
     if end.tournament.status == State.COMPLETED and end.tournament.reason:
         screen.say(end.tournament.reason)
     if end.failed:
         screen.say("See why with: bluffhouse games list --status failed")
+    if plan.competition:
+        screen.say(arena.language.summary(), "dim")
+    elif not quiet:
+        await _show_season(screen, arena, plan)
+    if (plan.competition or report) and plan.game == entrants.GAME and end.tournament.status.over:
+        results = await competition.results(arena, end.tournament)
+        report = report or arena.settings.data_dir / "reports" / end.tournament.id
+        show_results(screen, results)
+        await competition_files.write(arena, results, report)
+        screen.say(f"The chart and the CSV files are in {report}", "dim")
+        document |= results.document() | {"report": str(report)}
+    return document
+
+
+async def _show_season(screen: Screen, arena: Arena, plan: Plan) -> None:
     board = await boards.leaderboard(arena, plan.game, season=plan.season, method=Method.FIT)
     if not board.standings:  # The fit counts only the standard table.
         board = await boards.leaderboard(arena, plan.game, season=plan.season)

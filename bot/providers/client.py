@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from time import monotonic
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from bot.providers.catalogue import Listing, read_catalogue
+from bot.providers.embeddings import Embeddings
 from bot.providers.gate import Gate
 from bot.providers.meter import Meter
 from bot.providers.provider import BUILT_IN, OutOfCredit, Provider, ProviderDown
@@ -26,13 +27,21 @@ from storage.calls import Call
 if TYPE_CHECKING:
     from bot.providers.wire import Wire
 
-__all__ = ["OutOfCredit", "ProviderDown", "Providers"]
+__all__ = ["CallFailed", "OutOfCredit", "ProviderDown", "Providers"]
 
 log = logging.getLogger(__name__)
 
 _LOOKUP_SECONDS = 20
 _CATALOGUE_SECONDS = 3600
 _LONGEST_BACKOFF = 20
+_PATHS = {Completion: "/chat/completions", Embeddings: "/embeddings"}
+_Answer = TypeVar("_Answer", bound=Completion)
+
+
+class CallFailed(Refusal):
+    def __init__(self, model: str, trouble: Trouble) -> None:
+        super().__init__(f"The call to {model} failed: {trouble}.")
+        self.trouble = trouble
 
 
 class _Allowance(BaseModel):
@@ -118,7 +127,8 @@ class Providers:
         self, spec: ModelSpec, request: Request, meter: Meter, seconds: float
     ) -> ToolCall | Failure:
         """Ask for one tool call. Raises CapReached, and ProviderDown for what no retry would cure."""
-        answer = await self._call(spec, tool_body(self.named(spec.provider), spec, request), meter, seconds)
+        body = tool_body(self.named(spec.provider), spec, request)
+        answer = await self._call(spec, body, Completion, meter, seconds)
         return answer if isinstance(answer, Failure) else answer.tool_call()
 
     async def chat(
@@ -130,14 +140,29 @@ class Providers:
         meter: Meter,
         seconds: float,
     ) -> str:
-        """Ask for plain text. Raises as `complete` does, and a Refusal where that gives a failure."""
+        """Ask for plain text. Raises as `complete` does, and CallFailed where that gives a failure."""
         spec = spec.model_copy(update={"max_output_tokens": max_tokens, "temperature": temperature})
-        answer = await self._call(spec, chat_body(self.named(spec.provider), spec, messages), meter, seconds)
+        body = chat_body(self.named(spec.provider), spec, messages)
+        answer = await self._call(spec, body, Completion, meter, seconds)
         if isinstance(answer, Failure):
-            raise Refusal(f"The call to {spec.name} failed: {answer.trouble}.")
+            raise CallFailed(spec.name, answer.trouble)
         return answer.text()
 
-    async def _call(self, spec: ModelSpec, body: Json, meter: Meter, seconds: float) -> Completion | Failure:
+    async def embed(
+        self, spec: ModelSpec, texts: Sequence[str], meter: Meter, seconds: float
+    ) -> list[list[float]]:
+        """A vector for each text. Raises as `chat` does."""
+        spec = spec.model_copy(update={"max_output_tokens": 0})
+        answer = await self._call(spec, {"model": spec.model, "input": texts}, Embeddings, meter, seconds)
+        if isinstance(answer, Failure):
+            raise CallFailed(spec.name, answer.trouble)
+        if len(vectors := answer.vectors()) != len(texts):
+            raise CallFailed(spec.name, Trouble.GARBLED)
+        return vectors
+
+    async def _call(
+        self, spec: ModelSpec, body: Json, kind: type[_Answer], meter: Meter, seconds: float
+    ) -> _Answer | Failure:
         wire, gate, content = await self.connect(spec.provider), self._gates[spec.provider], to_json(body)
         failure, backoff, began = Failure(Trouble.BUSY), self._backoff, monotonic()
         sent: float | None = None
@@ -146,7 +171,7 @@ class Providers:
                 while True:
                     await gate.wait(spec.model)
                     sent = monotonic()
-                    answer = await _attempt(wire, spec, content, meter)
+                    answer = await _attempt(wire, spec, content, kind, meter)
                     if not isinstance(answer, Failure):
                         return answer
                     failure, sent = answer, None
@@ -196,23 +221,25 @@ def _wrong_address(provider: Provider) -> str:
     return f"{provider.name} has no OpenAI-compatible API at {url}. {fix}"
 
 
-async def _attempt(wire: "Wire", spec: ModelSpec, content: bytes, meter: Meter) -> Completion | Failure:
+async def _attempt(
+    wire: "Wire", spec: ModelSpec, content: bytes, kind: type[_Answer], meter: Meter
+) -> _Answer | Failure:
     held = spec.most(len(content))
     await meter.hold(held)
     began = monotonic()
     # Until it answers otherwise, the provider is taken to bill for the call, even a cancelled one.
-    billed: Completion | None = Completion()
+    billed: Completion | None = kind()
     error: str | None = "cancelled"
     try:
-        answer = await wire.send("/chat/completions", content)
+        answer = await wire.send(_PATHS[kind], content)
         failure: Failure | None
         if isinstance(answer, Failure):
             billed, failure = None, answer
         else:
             try:
-                completion = Completion.model_validate_json(answer)
+                completion = kind.model_validate_json(answer)
             except ValidationError:
-                completion = Completion()
+                completion = kind()
             billed = None if completion.error and not completion.usage else completion
             failure = completion.failure()
         error = failure.trouble.value if failure else None

@@ -1,0 +1,61 @@
+"""Times 200 six-seat games between agents that need no model, through `bluffhouse tournament`."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
+
+from bot.players.agents.sandbox import find_sandbox
+
+GAMES, TARGET_SECONDS = 200, 60
+EXAMPLE = Path(__file__).parents[1] / "examples" / "agents" / "wordsmith"
+NEVER_ENDS = """
+async def nothing(self):
+    return None
+Wordsmith.guess_location = Wordsmith.accuse_player = nothing
+"""
+CASES = {
+    "Wordsmith": "",
+    "importing numpy and pandas": "import numpy, pandas\n",
+    "and always playing 20 rounds": f"import numpy, pandas\n{NEVER_ENDS}",
+}
+
+
+def bluffhouse(folder: Path, *words: str) -> str:
+    command = [sys.executable, "-m", "bot", *words]
+    environment = {"PATH": os.environ["PATH"]}
+    return subprocess.run(
+        command, cwd=folder, env=environment, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def busy_seconds() -> float:
+    """The whole machine's CPU time, since a sandbox doesn't pass on that of the seats in it."""
+    user, nice, system = Path("/proc/stat").read_text().split()[1:4]
+    return (int(user) + int(nice) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(name: str, addition: str) -> bool:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        with (copytree(EXAMPLE, folder / "agent") / "submission.py").open("a") as code:
+            code.write(addition)
+        for number in range(6):
+            bluffhouse(folder, "agents", "add", "agent", "--id", f"team-{number}")
+        began, busy = time.perf_counter(), busy_seconds()
+        words = ["tournament", "spyfall", "--agents", "--games", str(GAMES), "--seed", "1", "--json"]
+        end = json.loads(bluffhouse(folder, *words))
+        wall, cpu = time.perf_counter() - began, busy_seconds() - busy
+    rounds = sum(int(length) * games for length, games in end["lengths"].items()) / GAMES
+    lost = sum(each["defaults"] for each in end["standings"])
+    print(f"{name}: {wall:.1f} s, {cpu:.1f} s of CPU, {rounds:.1f} rounds a game, {lost} moves lost")
+    return wall < TARGET_SECONDS and end["completed"] == GAMES and not lost
+
+
+if __name__ == "__main__":
+    print(f"{GAMES} games, with a target of {TARGET_SECONDS} s. Sandbox: {find_sandbox()}")
+    sys.exit(not all([measure(name, addition) for name, addition in CASES.items()]))  # noqa: C419

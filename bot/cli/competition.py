@@ -1,0 +1,32 @@
+"""How a competition among agents ends in the terminal."""
+
+from bot.arena.competition import Results, Standing
+from bot.cli.screen import Screen
+
+
+def show_results(screen: Screen, results: Results) -> None:
+    screen.line()
+    screen.table(
+        ["Team", ">Mean points", ">95% interval", ">Seats", ">As spy", ">Named the spy", ">Lost moves"],
+        map(_row, results.standings),
+    )
+    screen.line()
+    screen.table(["Ending", ">Games"], ([ending, f"{games:,}"] for ending, games in results.endings()))
+    screen.line()
+    screen.table([">Rounds", ">Games"], ([str(rounds), f"{games:,}"] for rounds, games in results.lengths()))
+    screen.line()
+    if results.left_out:
+        screen.say(f"Unrated or failed games left out: {results.left_out:,}. See: bluffhouse games list")
+    screen.say(results.verdict(), "bold")
+
+
+def _row(each: Standing) -> list[str]:
+    return [
+        each.team,
+        f"{each.mean_points:.2f}",
+        f"{each.low:.2f}–{each.high:.2f}",
+        f"{each.seats:,}",
+        f"{each.spy_turns:,}",
+        "" if each.accuracy is None else f"{each.accuracy:.0%}",
+        f"{each.defaults:,}",
+    ]

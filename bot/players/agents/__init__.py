@@ -1,0 +1,1 @@
+"""Submitted Spyfall agents: each seat in a confined process of its own."""
