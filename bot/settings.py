@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -16,6 +17,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     HttpUrl,
+    IPvAnyAddress,
     SecretStr,
     ValidationError,
     model_validator,
@@ -29,6 +31,7 @@ _PROVIDER_KEY = re.compile(r"PROVIDER__([A-Z0-9]+(?:[_-][A-Z0-9]+)*)__(URL|KEY|R
 _LIKE_PROVIDER_KEY = re.compile(r"PROVIDERS?__|PROVIDERS?_\w+_(URL|KEY|RPM)$")
 _PROVIDER_HINT = "PROVIDER__<NAME>__URL, __KEY or __RPM, with double underscores"
 _LARGEST_FILE = 100_000
+_SHORTEST_API_KEY = 24
 
 
 def _sendable(secret: SecretStr) -> SecretStr:
@@ -60,6 +63,10 @@ def _split(ids: object) -> object:
     return ids.replace(",", " ").split() if isinstance(ids, str) else ids
 
 
+def _by_number(host: object) -> object:
+    return "127.0.0.1" if host == "localhost" else host
+
+
 def _no_dollar_sign(amount: object) -> object:
     return amount.removeprefix("$") if isinstance(amount, str) else amount
 
@@ -87,6 +94,10 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))] = Path("data")  # noqa: PTH111
     log_level: Level = "INFO"
     forensic_judge: str | None = None
+
+    http_api_port: int | None = Field(None, ge=1, le=65535)
+    http_api_host: Annotated[IPvAnyAddress, BeforeValidator(_by_number)] = IPv4Address("127.0.0.1")
+    http_api_key: Secret | None = None
 
     daily_cap_usd: Dollars = 5
     server_cap_usd: Dollars = 2
@@ -144,6 +155,17 @@ class Settings(BaseSettings):
             raise Refusal(
                 f"The archive also needs {' and '.join(missing)}. To switch it off, clear ARCHIVE_BUCKET."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _api_has_a_key_of_its_own(self) -> Self:
+        if self.http_api_key is None:
+            return self
+        key, remedy = self.http_api_key.get_secret_value(), "Make one with: openssl rand -hex 32"
+        if self.secrets().count(key) > 1:
+            raise Refusal(f"HTTP_API_KEY is also another setting's key, and must be its own. {remedy}")
+        if len(key) < _SHORTEST_API_KEY:
+            raise Refusal(f"HTTP_API_KEY needs at least {_SHORTEST_API_KEY} characters. {remedy}")
         return self
 
     def providers(self) -> dict[str, Provider]:

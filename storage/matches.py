@@ -88,7 +88,7 @@ class Viewer:
     operator: bool = False
 
     def sees(self, record: MatchRecord) -> bool:
-        return self.operator or not record.private or record.server == self.server
+        return self.operator or not record.private or record.server == (self.server or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +100,8 @@ class Search:
     server: str | None = None
     tournament: str | None = None
     id_prefix: str = ""
+    before: int | None = None
+    """Only matches with a lower number: the next page."""
     limit: int = -1
 
 
@@ -130,6 +132,7 @@ def search(tx: Tx, viewer: Viewer, wanted: Search) -> list[MatchRecord]:
         "server = ?": wanted.server,
         "tournament = ?": wanted.tournament,
         "number IN (SELECT match FROM seats WHERE competitor = ?)": wanted.competitor,
+        "number < ?": wanted.before,
         "id >= ?": wanted.id_prefix or None,
         "id < ? || char(1114111)": wanted.id_prefix or None,
         "(NOT private OR server = ?)": None if viewer.operator else viewer.server or "",

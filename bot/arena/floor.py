@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from random import Random
 from typing import Any
 
@@ -41,7 +41,12 @@ class Floor:
                 task.cancel()
             await asyncio.gather(*self._playing, return_exceptions=True)
 
-    async def start_match(self, request: MatchRequest, seating: Seating | None = None) -> MatchRecord:
+    async def start_match(
+        self,
+        request: MatchRequest,
+        seating: Seating | None = None,
+        also: Callable[[Tx, MatchRecord], None] | None = None,
+    ) -> MatchRecord:
         """Start one match: between those named, or with a seating, between those that it picks among them."""
         if len(self._playing) >= MOST_AT_ONCE:
             raise Refusal(f"{MOST_AT_ONCE} games are running already. Start a tournament to queue more.")
@@ -56,7 +61,7 @@ class Floor:
         # One at a time, so that each choice counts the match before it.
         async with self._seating:
             live = await starting.start(
-                self._arena, request, await self._arena.db.scan(choose) if seating else None
+                self._arena, request, await self._arena.db.scan(choose) if seating else None, also=also
             )
         record = live.record.model_copy(deep=True)
         self._spawn(live.run())

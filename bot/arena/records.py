@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from bot.arena.arena import Arena
+from bot.arena.arena import Arena, NotFound
 from bot.providers.spending import dollars
 from bot.ratings.ladder import shown
 from games.core import Event, Refusal
@@ -44,7 +44,7 @@ async def replay(arena: Arena, viewer: Viewer, match_id: str) -> tuple[Result, l
 def find(tx: Tx, viewer: Viewer, match_id: str) -> MatchRecord:
     record = matches.find(tx, match_id.strip()) or matches.find(tx, match_id.strip().lower())
     if record is None or not viewer.sees(record):
-        raise Refusal(f"There is no game with the id {match_id[:80]!r}.")
+        raise NotFound(f"There is no game with the id {match_id[:80]!r}.")
     return record
 
 
