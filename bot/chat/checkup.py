@@ -46,7 +46,7 @@ def signing_in() -> Iterator[None]:
 
 
 async def inspect(token: str) -> Checkup:
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         with signing_in():
             await client.login(token)
             application = client.application or await client.application_info()

@@ -13,7 +13,7 @@ from bot.chat.outbox import Letter
 from bot.chat.personas import Faces
 from bot.chat.play import rematch_button
 from bot.chat.replay import replay_button
-from bot.chat.text import escape, lines, small
+from bot.chat.text import cut, escape, lines
 from bot.pictures.ending import EndCard, SeatResult, end_card
 from games.core import Game
 from storage.competitors import Kind
@@ -35,11 +35,14 @@ def headline(game: Game, record: MatchRecord) -> discord.Embed:
 async def letter(game: Game, result: Result, faces: Faces) -> Letter:
     record = result.record
     embed = headline(game, record)
-    seats = sorted(record.seats, key=lambda seat: not seat.won)
-    unrated = "" if record.rated else f"Unrated. {escape(record.reason or '', 400) if record.summary else ''}"
-    roll = lines((_line(seat, result, faces) for seat in seats), 3000)
-    embed.description = f"{embed.description}\n\n{lines([roll, small(unrated.strip())], 3500)}"
-    embed.set_footer(text=f"{records.cost(record)} · Game {record.id}")
+    roll = []
+    for role in sorted((role.name for role in game.roles), key=lambda role: role != record.winner):
+        roll.append(f"\n**{_title(role)} side**" + " wins 🏆" * (role == record.winner))
+        roll += [_line(seat, result, faces) for seat in record.seats if seat.role == role]
+    embed.description = lines([embed.description or "", *roll], 4000)
+    why = cut(record.reason or "", 500) if record.summary else ""  # Otherwise it is the headline.
+    unrated = "" if record.rated else f"Unrated. {why}".strip()
+    embed.set_footer(text=lines([unrated, f"{records.cost(record)} · Game {record.id}"]))
     picture = None
     if record.winner:
         picture = await asyncio.to_thread(end_card, _card(game, result))
@@ -48,12 +51,16 @@ async def letter(game: Game, result: Result, faces: Faces) -> Letter:
 
 
 def _line(seat: SeatRecord, result: Result, faces: Faces) -> str:
-    parts = [faces.badge(seat.name), seat.role, posts.holder(seat, result.holders[seat.name])]
+    parts = [faces.badge(seat.name), posts.holder(seat, result.holders[seat.name])]
     if "points" in seat.tallies:
         parts.append(f"{seat.tallies['points']:g} pt" + "s" * (seat.tallies["points"] != 1))
     if change := records.rating_change(seat):
         parts.append(f"{change[0]} ({change[1]:+})")
-    return " · ".join(parts) + (" 🏆" if seat.won else " · left" if seat.forfeit else "")
+    return " · ".join(parts + ["left"] * seat.forfeit)
+
+
+def _title(role: str) -> str:
+    return role.upper() if len(role) <= 2 else role.capitalize()  # Two letters are an abbreviation.
 
 
 def _card(game: Game, result: Result) -> EndCard:

@@ -58,7 +58,7 @@ def controls(
     while rows() > ROWS and buttons:
         del buttons[max(buttons, key=lambda name: len(buttons[name]))]
     if rows() > ROWS and not compact:
-        return controls(match_id, decision_id, offers, compact=True)
+        return controls(match_id, decision_id, offers, spare=spare, compact=True)
 
     made: list[ui.Item[Any]] = []
     for offer in offers:
@@ -73,8 +73,8 @@ def controls(
             pages = _pages(listed[move.name])
             for number, page in enumerate(pages):
                 select = _select(f"{address}:{number}", page, offer.hints)
-                span = f" ({page[0]} to {page[-1]})" if len(pages) > 1 else ""
-                select.placeholder = cut(f"{move.label}…{span}", 150)
+                span = f": {page[0].split()[0]}–{page[-1].split()[0]}" if len(pages) > 1 else "…"
+                select.placeholder = cut(f"{move.label}{span}", 150)
                 made.append(MoveControl(select))
         else:
             made.append(MoveControl.button(address, move.label, style))

@@ -12,10 +12,10 @@ import discord
 from discord.utils import utcnow
 
 from bot.arena.clock import Bell
-from bot.chat import moves, posts
+from bot.chat import moves
 from bot.chat.answers import TROUBLE, Interaction, acknowledge, tell
 from bot.chat.controls import COLOUR, Control, attachment, view
-from bot.chat.text import cut, escape, lines
+from bot.chat.text import countdown, cut, escape, lines
 from bot.pictures import ship
 from games.core import Panel, Scene
 from storage import threads
@@ -31,7 +31,7 @@ LIFE = timedelta(minutes=14)
 EDIT_GAP_SECONDS = 1
 EDIT_SECONDS = 20
 RETRY_SECONDS = 3
-LAPSED = "This panel has stopped updating. Press **Refresh**."
+LAPSED = "This panel has stopped updating. Press Refresh."
 CLOSED = "Your game is over."
 
 
@@ -158,20 +158,20 @@ class Panels:
         self, seat: str, panel: Panel, notice: str | None = None
     ) -> tuple[discord.Embed, list[discord.ui.Item[Any]]]:
         live, match_id = self._table.live, self._table.live.record.id
-        embed = discord.Embed(title=escape(panel.title, 256), colour=COLOUR)
-        embed.set_thumbnail(url=self._bot.venue.faces.persona(seat).avatar_url)
+        embed = discord.Embed(description=escape(panel.summary, 550), colour=COLOUR)
+        embed.set_author(name=cut(panel.title, 200), icon_url=self._bot.venue.faces.persona(seat).avatar_url)
         for section in panel.sections[:5]:
             text = lines((_item(line) for line in section.lines), 900)
             embed.add_field(name=cut(section.title, 60), value=text, inline=False)
-        controls: list[discord.ui.Item[Any]] = []
-        status = notice
-        if notice is None and (decision := live.shown.decisions.get(seat)):
-            status = posts.prompt(decision.prompt, self._table.deadline(), aside=False)
-            controls = moves.controls(match_id, decision.id, decision.offers)
-        embed.description = "\n\n".join(filter(None, [escape(panel.summary, 550), status]))
-        if notice != CLOSED:
-            controls.append(PanelButton.button(f"panel:{match_id}", "Refresh"))
-        return embed, controls
+        if notice:
+            refresh = PanelButton.button(f"panel:{match_id}", "Refresh")
+            return embed.set_footer(text=notice), [refresh] if notice == LAPSED else []
+        if (decision := live.shown.decisions.get(seat)) is None:
+            return embed, []
+        ends = self._table.deadline()
+        clock = f"⏳ Ends {countdown(ends)}" if ends else "⏳ The clock starts when the thread has caught up."
+        embed.add_field(name=escape(decision.prompt, 250), value=clock, inline=False)
+        return embed, moves.controls(match_id, decision.id, decision.offers, spare=0)
 
 
 def _item(line: str) -> str:

@@ -45,9 +45,9 @@ def next_post(live: LiveMatch, cursor: int) -> Post | None:
     return Post(lines(told, TEXT_LIMIT), used) if told else None
 
 
-def prompt(asked: str, deadline: datetime | None, *, aside: bool) -> str:
+def prompt(phase: Phase, deadline: datetime | None, *, aside: bool) -> str:
     """What the table waits for. Under a persona's words it is an aside, so that it doesn't read as theirs."""
-    words, ends = escape(asked, 200), f"Ends {countdown(deadline)}" if deadline else ""
+    words, ends = escape(phase.prompt, 200), f"Ends {countdown(deadline)}" if deadline else ""
     if aside:
         return small(f"⏳ {words} {ends}".rstrip())
     return lines([f"**{words}**", small(f"⏳ {ends}") if ends else ""])
@@ -72,13 +72,13 @@ def opening(live: LiveMatch, faces: Faces) -> discord.Embed:
         embed.add_field(name="At the table", value=_row([faces.badge(seat.name) for seat in seats]))
         embed.add_field(
             name="How to play",
-            value="Press **My role** to see your seat and your secret. Only you can see it.\n"
+            value="Press **My role** for your seat and your secret, in private.\n"
             "The bot can't read ordinary chat: only the buttons, `/say` and `/vote` reach the table.",
             inline=False,
         )
     else:
-        cast = (f"{faces.badge(s.name)} · {escape(live.holders[s.name].name, 36)}" for s in seats)
-        embed.add_field(name="At the table", value=lines(cast, 1024))
+        cast = (f"{faces.badge(s.name)} · {escape(live.holders[s.name].name, 100)}" for s in seats)
+        embed.description = lines([rules(live.game), "**At the table**", *cast], 4000)
         embed.set_footer(
             text="No people play in this one. The table can't read ordinary chat, so talk freely."
         )

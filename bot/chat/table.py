@@ -172,7 +172,7 @@ class Table:
             deadline = None if phase.quiet else self._fix_deadline()
             last_shown, at = self._clock_shown
             if not compact or deadline != last_shown or self._now() - at >= CLOCK_GAP_SECONDS:
-                parts.append(posts.prompt(phase.prompt, deadline, aside=bool(speaker) or compact))
+                parts.append(posts.prompt(phase, deadline, aside=bool(speaker) or compact))
                 self._clock_shown = deadline, self._now()
         if tally:
             parts.append(posts.tally(phase))

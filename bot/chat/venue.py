@@ -35,7 +35,7 @@ class Venue:
         self._bot = bot
         self._lobbies = Lobbies(bot.arena)
         self._outboxes: dict[int, Outbox] = {}
-        self._resumed = False
+        self.ready = False
         self.faces = Faces(bot)
         self.doormen: dict[str, Doorman] = {}
         self.tables: dict[str, Table] = {}
@@ -44,8 +44,8 @@ class Venue:
 
     @property
     def lobbies(self) -> Lobbies:
-        if not self._resumed:
-            raise Refusal("The bot is just starting up. Try again in a few seconds.")
+        if not self.ready:
+            raise Refusal("The bot is restarting, and no game is lost. Try again in a few seconds.")
         return self._lobbies
 
     def outbox(self, channel: int) -> Outbox:
@@ -100,7 +100,7 @@ class Venue:
                 self.host(playing)
             else:
                 self._bot.spawn(self._end_late(thread))
-        self._resumed = True
+        self.ready = True
         for lobby in self._lobbies.open.values():
             self.keep(lobby, drawn=False)
 

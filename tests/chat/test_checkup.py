@@ -6,6 +6,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.arena.arena import Arena
+from bot.arena.floor import Floor
 from bot.chat.checkup import Server, inspect
 from bot.chat.client import serve
 from bot.chat.permissions import NEEDED
@@ -67,7 +68,7 @@ async def test_a_wrong_token_is_refused_with_the_way_to_get_another(discord_api,
         await inspect("wrong")
     async with Arena.open(Settings(data_dir=tmp_path)) as arena:
         with pytest.raises(Refusal, match="Reset Token"):
-            await serve(arena, "wrong")
+            await serve(arena, Floor(arena), "wrong")
 
 
 async def test_a_discord_that_cannot_be_reached_is_refused(discord_api):

@@ -1,4 +1,5 @@
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
@@ -163,3 +164,25 @@ async def test_seats_get_default_avatars_when_faces_cannot_be_uploaded(tmp_path)
         ]
         assert avatars
         assert all("/embed/avatars/" in url for url in avatars)
+
+
+async def test_closing_the_bot_leaves_its_games_to_be_resumed(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await start(club, "spyfall", club.ann, deal=person_first)
+        await night.panel(club.ann)
+        await open_lobby(club, "among-us", club.bob)
+        with patch("discord.ext.commands.AutoShardedBot.close"):  # simcord has no gateway to close.
+            await club.bot.close()
+        assert "restarting" in private(await club.ann.click(night.last, label="Ask"))
+        await club.restart()
+        assert night.decision(club.ann)
+        assert len(club.bot.venue.doormen) == 1
+
+
+async def test_a_game_that_the_operator_deleted_ends_with_a_notice(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await start(club, "spyfall", club.ann, deal=person_first)
+        await club.arena.db.write(lambda tx: tx.execute("DELETE FROM matches").rowcount)
+        await club.wait(100)
+        assert "The operator has closed this game" in words(night.last)
+        assert "deleted" in private(await club.ann.click(night.last, label="Rematch"))

@@ -160,3 +160,20 @@ async def test_work_that_follows_an_ending_can_post_under_it(tmp_path):
         await night.finish()
         assert "scripted" in words(night.posts[-2])
         assert night.last.content == f"Report on {night.id}"
+
+
+async def test_a_blind_game_refuses_the_eliminated_and_names_the_person_who_is_out(tmp_path):
+    async with open_club(tmp_path, brain=preferring("pass")) as club:
+        members = club.ann, club.bob, club.cat, club.dan
+        night = await start(club, "bot-among-us", *members, models_count=1)
+        target = night.seat(club.dan)
+        await night.until(lambda: night.live.shown.phase.id == "elimination-1")
+        await night.prompted()
+        for member in members[:3]:
+            await member.click(night.last, label=f"Vote {target}")
+        await night.until(lambda: night.live.shown.phase.id.endswith("-2"))
+        await night.prompted()
+        assert f"{target} is out, and was human. Played by **Dan**." in night.seen_by(club.eve)
+        assert "You're out" in private(await club.dan.slash(night.thread, "say", text="Boo"))
+        assert "You're out" in private(await club.dan.click(night.last, label=f"Vote {night.seat(club.ann)}"))
+        assert "You're in" in private(await club.dan.slash(club.channel, "play spyfall"))

@@ -52,8 +52,10 @@ async def test_two_members_play_spyfall_and_each_sees_only_their_own_secret(tmp_
         record = await night.finish()
         assert (record.ending, record.rated) == ("right-guess", True)
         ending = words(night.last)
-        assert re.search(rf"{seats[spy.name]}\*\* · spy · {spy.name} · 4 pts · \d+ \(\+\d+\) 🏆", ending)
-        assert re.search(rf"non-spy · {other.name} · 0 pts · \d+ \(-\d+\)", ending)
+        assert re.search(
+            rf"Spy side\*\* wins 🏆\n.*{seats[spy.name]}\*\* · {spy.name} · 4 pts · \d+ \(\+\d+\)", ending
+        )
+        assert re.search(rf"(?s)Non-spy side.* · {other.name} · 0 pts · \d+ \(-\d+\)", ending)
         assert re.search(r"Alpha.*\$0\.\d+ for \d+ model calls", ending, re.DOTALL)
         assert [file.filename for file in night.last.attachments] == ["ending.png"]
         assert [each["custom_id"] for each in controls(night.last)] == [
@@ -100,7 +102,7 @@ async def test_among_us_is_played_from_private_panels_with_meetings_in_the_threa
         await impostor.click(impostor_panel, label=f"Kill {victim}")
         await club.wait(16)
         assert f"{killer} killed you" in words(crew_panel)
-        assert labels(crew_panel) == ["Refresh"]
+        assert labels(crew_panel) == []
         assert len(night.posts) == posted
 
         await night.fill_in(impostor, impostor_panel, "Report the body", "Found them here!")
@@ -121,7 +123,7 @@ async def test_among_us_is_played_from_private_panels_with_meetings_in_the_threa
 
         record = await night.finish()
         assert record.rated
-        assert f"**{killer}** · impostor · {impostor.name}" in words(night.last)
+        assert re.search(rf"Impostor side.*\n.*{killer}\*\* · {impostor.name}", words(night.last))
 
 
 def form_of(request, seats):
