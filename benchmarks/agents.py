@@ -34,9 +34,8 @@ def bluffhouse(folder: Path, *words: str) -> str:
 
 
 def busy_seconds() -> float:
-    """The whole machine's CPU time, since a sandbox doesn't pass on that of the seats in it."""
-    user, nice, system = Path("/proc/stat").read_text().split()[1:4]
-    return (int(user) + int(nice) + int(system)) / os.sysconf("SC_CLK_TCK")
+    """The CPU time of the commands so far, their sandboxes and seats included."""
+    return os.times().children_user + os.times().children_system
 
 
 def measure(name: str, addition: str) -> bool:

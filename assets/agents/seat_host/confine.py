@@ -43,7 +43,6 @@ def fork_seats() -> None:
     """
     orders = socket.socket(fileno=0)
     _libc(), _filter()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while lines := socket.recv_fds(orders, 1, 1)[1]:
         if os.fork() == 0:
             orders.detach()
@@ -53,12 +52,19 @@ def fork_seats() -> None:
             separate()
             return
         os.close(lines[0])
+        _reap()
+    _reap()
     os._exit(0)
+
+
+def _reap() -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def separate() -> None:
     """Leave the other seats' processes, files and sockets behind, and then the right to do so."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     _system("unshare", _MOUNTS | _IPC | _PIDS | _NETWORK)
     _system(
         "mount", b"tmpfs", b"/tmp", b"tmpfs", ctypes.c_ulong(0), b"size=%d,nr_inodes=5000" % SCRATCH_BYTES

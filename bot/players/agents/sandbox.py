@@ -102,7 +102,7 @@ def _walls(sandbox: Sandbox, extra: Mapping[str, Path], private: Sequence[Path])
         if (outside := path.resolve()).exists():
             words += ["--ro-bind", str(outside), inside, *_covers(inside, outside, private)]
     if sandbox.forks:
-        words += ["--cap-add", "CAP_SYS_ADMIN", "--dir", "/tmp"]
+        words += ["--as-pid-1", "--cap-add", "CAP_SYS_ADMIN", "--dir", "/tmp"]
     else:
         words += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
     # No real /dev or /proc. Some builds of Python find their libraries through /proc/self/exe.
