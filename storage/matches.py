@@ -127,8 +127,9 @@ def find(tx: Tx, match_id: str) -> MatchRecord | None:
 def search(tx: Tx, viewer: Viewer, wanted: Search) -> list[MatchRecord]:
     """The matches that fit, newest first."""
     conditions = {
-        "game = ?": wanted.game,
-        "season = ?": wanted.season,
+        # The plus keeps SQLite off the indexes on these, after which it would sort a whole season.
+        "+game = ?": wanted.game,
+        "+season = ?": wanted.season,
         "server = ?": wanted.server,
         "tournament = ?": wanted.tournament,
         "number IN (SELECT match FROM seats WHERE competitor = ?)": wanted.competitor,

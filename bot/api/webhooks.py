@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 from time import time
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar
@@ -28,8 +27,10 @@ async def deliver(arena: Arena) -> None:
             try:
                 due = await arena.db.read(lambda tx: webhooks.due(tx, time(), _AT_ONCE))
                 await asyncio.gather(*(_attempt(arena, session, hook) for hook in due))
-            except sqlite3.Error:
-                log.exception("Webhooks are held up by the database.")
+            except Exception:
+                # A service that fails takes the bot down with it.
+                log.exception("Webhooks are held up.")
+                await asyncio.sleep(WAITS[0])
             await asyncio.sleep(spectating.LOOK_SECONDS)
 
 
