@@ -20,8 +20,16 @@ from storage.matches import Viewer
 from tests.arena import stored
 from tests.arena.arenas import open_arena, play
 
-GAMES, MODELS = 100_000, 20
+GAMES, BATCH, MODELS = 100_000, 1000, 20
 MOST_SLOWDOWN, PROFILE_MS = 1.5, 1000
+COPIED = {
+    "matches": {
+        "number": "number + :shift",
+        "id": "id || '-' || :shift",
+        "result_order": "result_order + :shift",
+    },
+    "seats": {"match": "match + :shift"},
+}
 
 
 async def timed(work: Callable[[], Awaitable[object]], times: int) -> float:
@@ -56,14 +64,23 @@ async def web_page(arena: Arena, game: str) -> None:
 
 
 def fill(arena: Arena, tx: Tx) -> None:
-    """One model is in every game, one is in 10, and the rest share the other seats."""
+    """One model is in every game, one is in few, and the rest share the other seats."""
     rng, field = Random(1), [stored.model(f"model-{number}") for number in range(MODELS)]
-    for number in range(GAMES):
-        guest = [stored.model("guest")] * (number < 10)
+    before = tx.execute("SELECT max(number) FROM matches").fetchone()[0]
+    for number in range(BATCH):
+        guest = [stored.model("guest")] * (number == 0)
         table = [field[0], *guest, *rng.sample(field[1:], 5 - len(guest))]
         rng.shuffle(table)
         stored.write(
             tx, arena.game("spyfall"), f"m{number}", table[0], table[1:], hider_wins=rng.random() < 0.4
+        )
+    # Rating them all would take minutes, so the rest are copies.
+    for table, moved in COPIED.items():
+        columns = [column["name"] for column in tx.execute(f"PRAGMA table_info({table})")]
+        tx.executemany(
+            f"INSERT INTO {table} SELECT {', '.join(moved.get(each, each) for each in columns)} "
+            f"FROM {table} WHERE {columns[0]} BETWEEN {before + 1} AND {before + BATCH}",
+            [{"shift": shift} for shift in range(BATCH, GAMES, BATCH)],
         )
 
 

@@ -35,7 +35,7 @@ def role_ratings(tx: Tx, board: BoardKey, competitor: str) -> list[tuple[str, fl
 def rivals(tx: Tx, board: BoardKey, competitor: str, server: str | None, latest: int) -> list[Score]:
     """Its games and wins against each opponent seen from that server, over its latest results."""
     rows = tx.execute(
-        f"WITH own AS (SELECT match, role, won {_OWN_RESULTS} GROUP BY match, role "
+        f"WITH own AS (SELECT DISTINCT match, role, won {_OWN_RESULTS} "
         "ORDER BY match DESC LIMIT :latest), "
         "met AS (SELECT DISTINCT own.*, competitor FROM own CROSS JOIN seats USING (match) "
         "WHERE seats.role != own.role AND competitor != :who) "

@@ -13,7 +13,7 @@ from bot.chat import browsing
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Link, Screen, handle, page_of
 from bot.chat.controls import suggestions
-from bot.chat.text import cut, escape, small
+from bot.chat.text import cut, escape
 from bot.pictures.leaderboard import MOST_ROWS
 from bot.pictures.sheet import counted
 from games.core import Game
@@ -110,7 +110,7 @@ async def _ratings(interaction: Interaction, game: Game, at: Address, season: st
         return Screen(title, f"{escape(about)}\n{empty} Start one with `/play`.", controls)
     notes = f"{_METHODS[method]}. {_ORDERS[method]} Ranges are {cards.INTERVAL}s."
     notes += f" ? is provisional: under {PROVISIONAL_GAMES} games." * any(row.provisional for row in rows)
-    text = "\n".join([escape(about), *(_row(game, row) for row in rows)])
+    text = "\n\n".join([escape(about), *(_row(game, row) for row in rows)])
     return Screen(title, text, controls, await asyncio.to_thread(cards.board, title, about, rows), notes)
 
 
@@ -151,7 +151,7 @@ def _row(game: Game, row: Standing) -> str:
     record = f"{row.wins:,} won, {row.losses:,} lost in {counted(row.games, 'game')}"
     figures = [f"{figure.label} {figure.value}" for figure in cards.figures(game, row)]
     head = f"**{row.rank}. {escape(row.name, 80)}** · {rating}{ranks}"
-    return cut(f"{head}\n{small(' · '.join([record, *figures]))}", 390)
+    return cut(f"{head}\n> {' · '.join([record, *figures])}", 390)
 
 
 async def setup(bot: "Bluffhouse") -> None:

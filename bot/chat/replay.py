@@ -22,14 +22,15 @@ from bot.chat import browsing
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Link, Screen
 from bot.chat.controls import MOST_OPTIONS, Control, attachment
-from bot.chat.text import cut, escape, length, small
+from bot.chat.text import cut, escape, length
 from games.core import Event, Game, Refusal, clean_text
 from storage.matches import MatchRecord, Search, Status, Viewer
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
-PAGE_ROOM = 3000
+PAGE_ROOM, LINE_ROOM = 2400, 20
+"""In characters. A line counts for more than its length, so that many short ones don't make a tall page."""
 RESULT = -1
 """The place of the page that comes before the first event."""
 _OVER = tuple(status for status in Status if status.over)
@@ -82,7 +83,7 @@ class FileButton(Control, template=r"record:(?P<form>map|html|json):(?P<match>.+
 class Replays(commands.Cog):
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._pager = Pager(arena, lambda line: length(tell(line)) + 1, PAGE_ROOM)
+        self._pager = Pager(arena, lambda line: length(tell(line)) + LINE_ROOM, PAGE_ROOM)
         self.exporting = asyncio.Lock()
 
     @app_commands.command(description="Step through a finished game, with every secret shown.")
@@ -122,7 +123,7 @@ class Replays(commands.Cog):
         page = outline.pages[number - 1]
         told = replays.lines(await self._pager.events(record, page.positions))
         title = f"{game.title} · {escape(_heading(page), 200)}"
-        return Screen(title, "\n".join(map(tell, told)), controls, footer=footer)
+        return Screen(title, "\n".join(map(tell, told)).strip(), controls, footer=footer)
 
     async def _finished(self, interaction: Interaction, typed: str) -> list[MatchRecord]:
         """Games that this member may see and that fit what they typed: this server's first, newest first."""
@@ -149,16 +150,19 @@ def tell(line: Line) -> str:
     """In Discord's markup. Its parts are cut so that the longest line fits an embed."""
     event, name = line.event, escape(line.event.speaker or "", 80)
     if line.mark == Mark.THOUGHT:
-        return small(f"💭 {name}: {escape(event.speech, 3800)}")
+        return f"💭 {name}: *{escape(event.speech, 3800)}*"
     if line.mark == Mark.SPEECH:
-        said = f"**{name}** {escape(line.lead, 400)}".rstrip()
-        said += f": {escape(event.speech, 1800)}" if event.speech else ""
-        said += "\n> " + small(f"💭 {escape(line.thought, 1300)}") if line.thought else ""
-        return said + (f"\n> {_SIGNS[Mark.LIE]} **{escape(line.lie, 400)}**" if line.lie else "")
+        quoted = [
+            # In quotation marks, so that it can't pose as a thought or a false claim.
+            event.speech and f"“{escape(event.speech, 1800)}”",
+            line.thought and f"💭 *{escape(line.thought, 1300)}*",
+            line.lie and f"{_SIGNS[Mark.LIE]} **{escape(line.lie, 400)}**",
+        ]
+        return "\n> ".join([f"**{name}** {escape(line.lead, 400)}", *filter(None, quoted)]) + "\n"
     text = escape(event.text, 3800)
-    if line.mark == Mark.SECRET:
-        return small(text)
-    return f"{_SIGNS[line.mark]} **{text}**" if line.mark in _SIGNS else f"*{text}*"
+    if line.mark in _SIGNS:
+        return f"{_SIGNS[line.mark]} **{text}**"
+    return f"🔒 {text}" if line.mark == Mark.SECRET else text
 
 
 def _cog(interaction: Interaction) -> Replays:
@@ -182,7 +186,7 @@ def _result(result: Result) -> str:
         parts = [f"**{escape(seat.name, 60)}**", escape(seat.role, 40), holder, replays.outcome(seat)]
         told.append(" · ".join(filter(None, [*parts, change and f"{change[0]} ({change[1]:+})"])))
     unrated = "" if record.rated else f"Unrated. {escape(record.reason or '', 400)} "
-    return "\n".join([*told, small(f"{unrated}{records.cost(record)}.")])
+    return "\n".join([*told, f"*{unrated}{records.cost(record)}.*"])
 
 
 def _controls(record: MatchRecord, outline: Outline, at: Address, places: list[int]) -> list[Control]:

@@ -13,7 +13,6 @@ from bot.chat import browsing, permissions
 from bot.chat.answers import Interaction, manages_server, server_of
 from bot.chat.browsing import Screen
 from bot.chat.controls import MOST_OPTIONS, Control, Form
-from bot.chat.text import small
 from bot.providers.spending import dollars
 from games.core import Refusal
 from storage import servers
@@ -137,7 +136,7 @@ def _screen(interaction: Interaction, chosen: ServerSettings) -> Screen:
     told = [
         f"**Game channels:** {' '.join(f'<#{each}>' for each in chosen.channels) or 'any'}",
         *(
-            small(f"In {each.mention} I still need: {', '.join(lacking)}.")
+            f"⚠️ In {each.mention} I still need: {', '.join(lacking)}."
             for each in channels
             if (lacking := permissions.missing(each.permissions_for(each.guild.me)))
         ),

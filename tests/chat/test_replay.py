@@ -23,7 +23,7 @@ async def test_a_replay_shows_the_result_then_every_secret(tmp_path):
         story = "\n".join(await ann.leaf_through())
         assert not ann.message.attachments
         assert re.search(r"🔪 \*\*\w+ kills \w+ in", story)
-        assert re.search(r"\*\*\w+\*\* .*claims to have been.*\n> -# 💭 .*\n> 🤥 \*\*False claim", story)
+        assert re.search(r"\*\*\w+\*\* .*claims to have been.*\n> .*\n> 💭 .*\n> 🤥 \*\*False claim", story)
         assert re.search(r"🗳️ \*\*.* for \w+", story)
         film = (await ann.click("Animated map")).response
         assert film.ephemeral
