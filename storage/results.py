@@ -55,6 +55,7 @@ def lineups(
         "SELECT group_concat(competitor, char(31)) FILTER (WHERE role = :role), "
         "group_concat(competitor, char(31)) FILTER (WHERE role != :role), winner = :role "
         "FROM matches JOIN seats ON match = number WHERE season = :season AND game = :game AND rated "
+        "AND counted "
         "AND (:people OR NOT private AND (rules_version OR NOT json_extract(setup, '$.people'))) "
         "AND (:variants OR variant = 'standard') GROUP BY result_order",
         {**board._asdict(), "role": hiding_role, "people": people, "variants": variants},

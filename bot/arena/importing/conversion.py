@@ -13,10 +13,10 @@ from games.among_us.match import ENDINGS
 from games.among_us.ship import Ship
 from games.among_us.wording import listed
 from games.core import Cause, Ended, Event, Setup
-from storage.imports import IMPORTED_RULES, Origin
+from storage.imports import IMPORTED_RULES, TURNS, Origin
 from storage.matches import MatchRecord, SeatRecord, Status
 
-HUMAN = "homosapiens/brain-1.0"
+HUMAN, UNKNOWN = "homosapiens/brain-1.0", "unknown"
 _ENDING_BY_CODE = {1: "numbers", 2: "ejection", 3: "tasks", 4: "time"}
 
 
@@ -32,16 +32,15 @@ def convert(game: LoggedGame, ship: Ship, *, prefix: str, season: str, skip_rati
     summary, origin, tallies = game.summary, _origin(game), _tallies(game)
     ending = _ENDING_BY_CODE[summary.winner]
     winner, verdict = ENDINGS[ending]
-    models = [player.model for player in summary.players.values()]
-    reason = "It was imported without ratings." if skip_ratings else None
-    reason = "One competitor held every seat." if len({*models}) == 1 else reason
+    models = game.models()
+    reason = _why_unrated(game) or ("It was imported without ratings." if skip_ratings else None)
     seats = [
         SeatRecord(
             name=name,
             role=summary.players[number].identity,
-            competitor=summary.players[number].model,
+            competitor=models[number] or UNKNOWN,
             won=summary.players[number].identity == winner,
-            counted=reason is None,
+            counted=reason is None and models[number] is not None,
             tallies=dict(tallies[number]),
         )
         for number, name in summary.seat_names().items()
@@ -58,7 +57,7 @@ def convert(game: LoggedGame, ship: Ship, *, prefix: str, season: str, skip_rati
         rules_version=IMPORTED_RULES,
         setup=Setup(
             seed=0,
-            people=models.count(HUMAN),
+            people=[*models.values()].count(HUMAN),
             size=len(seats),
             options={**summary.config, "origin": origin.model_dump()},
         ),
@@ -76,6 +75,14 @@ def convert(game: LoggedGame, ship: Ship, *, prefix: str, season: str, skip_rati
     return Converted(game.place, origin, record, retell(game, ship, Ended(ending=ending, summary=told)))
 
 
+def _why_unrated(game: LoggedGame) -> str | None:
+    """A seat with no known model never had a turn, so the result still speaks for the others."""
+    known = {number: model for number, model in game.models().items() if model}
+    if len({game.summary.players[number].identity for number in known}) < 2:
+        return "The log doesn't say which models played one side."
+    return "One competitor held every seat." if len({*known.values()}) == 1 else None
+
+
 def _origin(game: LoggedGame) -> Origin:
     # Both ends, so that a log with either of them broken or mended is still known.
     ends = [digest(json.dumps([str(t.timestamp), t.action])) for t in game.turns[:1] + game.turns[-1:]]
@@ -83,7 +90,7 @@ def _origin(game: LoggedGame) -> Origin:
         "game_index": [] if game.index is None else [str(game.index)],
         "experiment": [game.experiment] if game.experiment else [],
         "arena_id": [game.arena_id] if game.arena_id else [],
-        "turns": ends,
+        TURNS: ends,
     }
     return Origin(summary=game.digest, marks={name: values for name, values in marks.items() if values})
 

@@ -55,7 +55,13 @@ def read_games(path: Path, spool: Spool) -> Iterator[Found]:
                 yield Problem(
                     game.place, f"only the first {MAX_TURNS:,} of the game's {turns:,} turns are kept"
                 )
-            yield game
+            unnamed = [number for number, model in game.models().items() if model is None]
+            if unnamed and not any(turn.model for turn in game.turns):
+                yield Problem(
+                    game.place, f"Player {unnamed[0]} has no model, and no agent log beside it says"
+                )
+            else:
+                yield game
         for place, index in spool.leftovers():
             name = "the game" if index is None else f"Game {index}"
             yield Problem(place, f"{name} has turns but no usable summary, so its result is unknown")

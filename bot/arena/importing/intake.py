@@ -119,7 +119,7 @@ def _wanted(
 def _store(request: ImportRequest, batch: list[Converted], report: ImportReport, tx: Tx) -> None:
     tx.execute("SAVEPOINT rehearsal")
     for game in batch:
-        if imports.recognise(tx, game.origin):
+        if imports.recognise(tx, game.origin, game.events):
             report.already_there += 1
         elif _enrol(tx, game, report):
             record = game.record

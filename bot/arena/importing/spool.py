@@ -38,6 +38,11 @@ class LoggedGame(BaseModel):
     """When it was uploaded, or its experiment began."""
     turns: list[Turn] = []
 
+    def models(self) -> dict[int, str | None]:
+        """Each seat's model. None for one that the summary doesn't name, and that never had a turn."""
+        logged = {turn.player: turn.model for turn in self.turns if turn.model}
+        return {number: each.model or logged.get(number) for number, each in self.summary.players.items()}
+
 
 @dataclass
 class _Run:

@@ -44,6 +44,7 @@ def _model(name: str) -> str:
 
 
 Words = Annotated[str, BeforeValidator(words)]
+ModelName = Annotated[str, Field(max_length=200), AfterValidator(_model)]
 Tick = Annotated[int, Field(ge=0, le=1_000_000)]
 Someone = Annotated[int, BeforeValidator(_player)]
 Anyone = Annotated[int | None, BeforeValidator(seat_number)]
@@ -52,7 +53,8 @@ Anyone = Annotated[int | None, BeforeValidator(seat_number)]
 class Player(BaseModel):
     name: Words
     identity: Annotated[Literal["crewmate", "impostor"], BeforeValidator(lambda role: words(role).lower())]
-    model: Annotated[str, Field(max_length=200), AfterValidator(_model)]
+    model: ModelName | None = None
+    """The oldest summaries leave it to the turns."""
 
 
 class Vote(BaseModel):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from bot.arena.importing.summaries import Someone, Tick, Words, colour_in, words
+from bot.arena.importing.summaries import ModelName, Someone, Tick, Words, colour_in, words
 
 _INDEX = re.compile(r"(?:Game )?(\d{1,15})")
 
@@ -38,6 +38,7 @@ class Turn(BaseModel):
     timestamp: Moment | None
     player: Someone
     colour: str
+    model: ModelName | None
     room: Words
     thought: Words
     action: Words
@@ -51,7 +52,7 @@ def is_turn(record: dict[str, Any]) -> bool:
 
 def read_turn(record: dict[str, Any]) -> Turn:
     player = record.get("player", record.get("player_name"))
-    name = player.get("name") if isinstance(player, dict) else player
+    who = player if isinstance(player, dict) else {"name": player, "model": record.get("model")}
     interaction = record.get("interaction")
     response = interaction.get("response") if isinstance(interaction, dict) else record.get("response")
     thought, action = _parts(response) if response else (record.get("thinking"), record.get("action"))
@@ -60,9 +61,10 @@ def read_turn(record: dict[str, Any]) -> Turn:
             "game_index": game_number(record.get("game_index")),
             "step": record.get("step", 0),
             "timestamp": record.get("timestamp"),
-            "player": name,
-            "colour": colour_in(words(name)),
-            "room": player.get("location") if isinstance(player, dict) else "",
+            "player": who.get("name"),
+            "colour": colour_in(words(who.get("name"))),
+            "model": who.get("model") or None,
+            "room": who.get("location"),
             "thought": thought,
             "action": action,
             "usage": record.get("usage"),

@@ -53,6 +53,7 @@ def flat(index=1, day="2026-03-05", prompt="You are aboard."):
             "step": step,
             "timestamp": f"{day} 10:00:{second:02}.000001",
             "player": name(n),
+            "model": MODELS[n - 1],
             "messages": [{"role": "user", "content": prompt}],
             "thinking": f"Thought {second}",
             "action": action,
@@ -76,7 +77,7 @@ def nested(index=1, **options):
             "game_index": f"Game {index}",
             "step": turn["step"],
             "timestamp": turn["timestamp"],
-            "player": {"name": turn["player"], "location": "Cafeteria"},
+            "player": {"name": turn["player"], "model": turn["model"], "location": "Cafeteria"},
             "interaction": {
                 "prompt": turn["messages"],
                 "response": response(turn["thinking"], turn["action"], n),

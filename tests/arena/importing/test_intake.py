@@ -100,18 +100,33 @@ async def test_the_map_follows_the_executed_moves(arena, take):
 
 
 async def test_an_old_log_claims_no_more_than_players_plainly_wrote(arena, take):
-    turns = nested()
+    turns = [{**turn, "step": turn["step"] + 1} for turn in nested()]
     turns[8]["interaction"]["response"] = "I won't VOTE Player 1"
-    turns.insert(0, {**turns[1], "interaction": {"response": "KILL Player 5: black"}})
+    turns.insert(0, {**nested(day="2026-03-04")[1], "interaction": {"response": "KILL Player 5: black"}})
     files = {"summary.json": lines([{"Game 1": summary(history=False)}]), "agent-logs.json": indented(turns)}
-    files["agent-logs.json"] = files["agent-logs.json"].replace('"step": 1', '"step": 2')
-    files["agent-logs.json"] = (
-        files["agent-logs.json"].replace('"step": 0', '"step": 1').replace('"step": 1', '"step": 0', 2)
-    )
     record, events = await told(arena, (await take(files)).last_id)
     assert [each.victim for each in read(events, facts.Killed)] == ["Blue"]
     assert read(events, Ballots)[0].votes == {"Red": "Pink", "Pink": "Red", "Black": None}
     assert (read(events, facts.Ejected), record.seat("Red").tallies) == ([], {})
+
+
+@pytest.mark.parametrize("form", [flat, nested])
+async def test_models_that_a_summary_lacks_come_from_the_turns_and_are_never_guessed(arena, take, form):
+    oldest = {"summary.json": lines([{"Game 1": summary([None] * 5, history=False)}])}
+    with pytest.raises(Refusal, match="Player 1 has no model"):
+        await take(oldest)
+    record, _ = await told(arena, (await take({"agent-logs.json": indented(form())})).last_id)
+    assert [seat.competitor for seat in record.seats] == ["acme/wolf", "unknown", *logs.MODELS[2:]]
+    for method in ("openskill", "fit"):
+        board = await boards.leaderboard(arena, "among-us", season="imported", method=method, every_game=True)
+        assert {each.id for each in board.standings} == {*logs.MODELS}
+
+
+async def test_a_game_imported_without_its_turns_gains_them_later(arena, take):
+    match_id = (await take({"summary.json": SUMMARY})).last_id
+    assert said((await told(arena, match_id))[1], "thought") == []
+    assert (await take(GAME)).imported == 0
+    assert len(said((await told(arena, match_id))[1], "thought")) == 11
 
 
 async def test_interleaved_and_restarted_games_each_get_their_own_turns(arena, take):
@@ -186,7 +201,7 @@ async def test_a_bare_copy_stands_for_only_one_of_two_twins(take):
 
 async def test_broken_records_are_named_and_the_rest_kept(arena, take):
     missing = summary()
-    del missing["Player 3"]["model"]
+    del missing["Player 3"]["identity"]
     bad = [missing, summary(winner=9), summary(logs.MODELS[:4]), summary(("house-easy", *logs.MODELS[1:]))]
     turns = lines(flat() + flat(9)).splitlines(keepends=True)
     turns[3] = turns[3][:50] + "\n"
@@ -206,7 +221,7 @@ async def test_broken_records_are_named_and_the_rest_kept(arena, take):
         "agent-logs.jsonl, line 12",
         "summary.json, line 5",
     ]
-    assert "Player 3.model: it is missing" in report.problems[3]
+    assert "Player 3.identity: it is missing" in report.problems[3]
     _, events = await told(arena, report.last_id)
     assert report.imported == 1
     assert [speech for who, speech in said(events, "thought") if who == "Red"] == ["Thought 1", "Thought 7"]
