@@ -66,3 +66,27 @@ def spend(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
 
 def release(tx: Tx, account: str) -> None:
     tx.execute("UPDATE spending SET reserved_usd = 0, reserved_tokens = 0 WHERE account = ?", [account])
+
+
+def spent_by_payer(tx: Tx, day: str) -> dict[Payer, tuple[float, int]]:
+    rows = tx.execute(
+        "SELECT server, member, tournament, total(spent_usd), sum(spent_tokens) FROM spending "
+        "WHERE day = ? GROUP BY 1, 2, 3",
+        [day],
+    )
+    return {Payer(*row[:3]): (row[3], row[4]) for row in rows}
+
+
+def spent_by_competitor(tx: Tx, day: str) -> dict[str, tuple[float, int]]:
+    """Calls have no date, so an account that spent on several days gives each day its share of each call."""
+    rows = tx.execute(
+        "WITH shares AS (SELECT account, "
+        "total(spent_usd) FILTER (WHERE day = :day) / total(spent_usd) AS of_usd, "
+        "total(spent_tokens) FILTER (WHERE day = :day) / total(spent_tokens) AS of_tokens FROM spending "
+        "WHERE account IN (SELECT account FROM spending WHERE day = :day) GROUP BY account) "
+        "SELECT competitor, total(usd * of_usd), "
+        "total((input_tokens + output_tokens) * of_tokens) FILTER (WHERE usd IS NULL) "
+        "FROM shares JOIN calls USING (account) WHERE competitor IS NOT NULL GROUP BY competitor",
+        {"day": day},
+    )
+    return {competitor: (usd, round(tokens)) for competitor, usd, tokens in rows}

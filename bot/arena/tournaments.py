@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from bot.arena import lineup, results, starting
-from bot.arena.arena import Arena
+from bot.arena import boards, lineup, results, starting
+from bot.arena.arena import Arena, NotFound
+from bot.arena.boards import Board, Method
 from bot.providers.meter import Charge
 from bot.providers.spending import dollars
 from games.core import Refusal
@@ -147,6 +148,12 @@ async def list_all(arena: Arena) -> list[Progress]:
     return await arena.db.scan(lambda tx: [_progress(tx, each) for each in reversed(tournaments.every(tx))])
 
 
+async def board(arena: Arena, plan: Plan) -> Board:
+    """The fit of a tournament's season, or with no game at the standard table, its ladder."""
+    fit = await boards.leaderboard(arena, plan.game, season=plan.season, method=Method.FIT)
+    return fit if fit.standings else await boards.leaderboard(arena, plan.game, season=plan.season)
+
+
 def running_matches(tx: Tx, tournament_id: str) -> list[MatchRecord]:
     return matches.search(tx, Viewer(operator=True), Search((Status.RUNNING,), tournament=tournament_id))
 
@@ -165,7 +172,7 @@ def release_matches(tx: Tx, tournament: Tournament) -> None:
 def _find(tx: Tx, tournament_id: str) -> Tournament:
     if found := tournaments.find(tx, tournament_id.strip().lower()):
         return found
-    raise Refusal(f"There is no tournament with the id {tournament_id[:80]!r}.")
+    raise NotFound(f"There is no tournament with the id {tournament_id[:80]!r}.")
 
 
 def _progress(tx: Tx, tournament: Tournament) -> Progress:

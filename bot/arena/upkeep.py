@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from bot.arena import records, results
 from bot.arena.arena import Arena
 from bot.arena.recalculation import refresh
+from bot.arena.spectating import resolved
 from games.core import Refusal, clean_text
 from storage import matches, seasons, spending, tournaments
 from storage.database import Tx
-from storage.matches import MatchRecord, Status, Viewer
+from storage.matches import MatchRecord, Search, Status, Viewer
 from storage.results import BoardKey, mark_stale
 
 _OPERATOR = Viewer(operator=True)
@@ -21,6 +22,14 @@ class Season:
     name: str
     current: bool
     games: int
+
+
+async def list_games(
+    arena: Arena, status: Status | None, game: str | None, model: str | None, season: str | None, limit: int
+) -> list[MatchRecord]:
+    """The newest matches that fit. A filter that names nothing known is refused."""
+    typed = Search((status,) if status else (), game, model, season, limit=limit)
+    return await arena.db.scan(lambda tx: matches.search(tx, _OPERATOR, resolved(arena, tx, typed)))
 
 
 async def void(arena: Arena, match_id: str, reason: str | None = None) -> MatchRecord:
@@ -62,11 +71,11 @@ async def delete_all(arena: Arena) -> int:
 
     await arena.db.write(lambda tx: tournaments.cancel_all(tx, "All games were deleted."))
     newest = await arena.db.read(matches.newest_number)
-    boards, count = set[BoardKey](), 0
+    stale, count = set[BoardKey](), 0
     while deleted := await arena.db.write(delete_some):
-        boards |= {BoardKey(record.season, record.game) for record in deleted}
+        stale |= {BoardKey(record.season, record.game) for record in deleted}
         count += len(deleted)
-    for board in boards:
+    for board in stale:
         await refresh(arena, board)
     return count
 

@@ -11,6 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.arena.arena import Arena
+from bot.arena.floor import Floor
 from bot.chat.answers import Interaction, explain
 from bot.chat.checkup import invite_link, signing_in
 from bot.chat.venue import Venue
@@ -30,6 +31,9 @@ FEATURES = (
     "profile",
     "rules",
     "settings",
+    "models",
+    "tournament",
+    "upkeep",
 )
 """Modules of this package. Each has `async def setup(bot)`, which adds its cog and its controls."""
 
@@ -43,7 +47,7 @@ class Tree(app_commands.CommandTree["Bluffhouse"]):
 
 
 class Bluffhouse(commands.AutoShardedBot):
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Arena, floor: Floor) -> None:
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -54,7 +58,7 @@ class Bluffhouse(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
         )
-        self.arena = arena
+        self.arena, self.floor = arena, floor
         self.venue = Venue(self)
         self._work: set[asyncio.Task[None]] = set()
 
@@ -72,6 +76,7 @@ class Bluffhouse(commands.AutoShardedBot):
         return task
 
     async def close(self) -> None:
+        self.venue.ready = False
         for task in self._work:
             task.cancel()
         await asyncio.gather(*self._work, return_exceptions=True)
@@ -83,9 +88,9 @@ class Bluffhouse(commands.AutoShardedBot):
             log.error("Background work failed.", exc_info=error)
 
 
-async def serve(arena: Arena, token: str) -> None:
+async def serve(arena: Arena, floor: Floor, token: str) -> None:
     """Run until cancelled. Lobbies and matches are left as they stand, for the next start to take up."""
-    async with Bluffhouse(arena) as bot:
+    async with Bluffhouse(arena, floor) as bot:
         with signing_in():
             await bot.login(token)
         log.info("Signed in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))

@@ -6,15 +6,14 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from bot.arena import boards, lineup, records, upkeep
+from bot.arena import records, upkeep
 from bot.arena.arena import Arena
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import OPERATOR, JsonFlag, MatchArgument, SeasonOption
 from bot.cli.story import Story, introduce
 from games.core import Refusal
-from storage.database import Tx
-from storage.matches import MatchRecord, Search, Status
+from storage.matches import MatchRecord, Status
 
 app = session.new_app("List, look up, void and delete games.")
 _STYLES = {Status.COMPLETED: "green", Status.FAILED: "red", Status.VOID: "dim"}
@@ -33,20 +32,8 @@ def list_games(
     as_json: JsonFlag = False,
 ) -> None:
     """List games, newest first."""
-
-    async def work(arena: Arena) -> list[MatchRecord]:
-        def wanted(tx: Tx) -> Search:
-            return Search(
-                statuses=(status,) if status else (),
-                game=game and arena.game(game).key,
-                competitor=model and lineup.look_up(tx, model).id,
-                season=season and boards.season_named(tx, season),
-                limit=limit or (-1 if as_json else 20),
-            )
-
-        return await records.search(arena, OPERATOR, await arena.db.read(wanted))
-
-    found = session.run(work)
+    most = limit or (-1 if as_json else 20)
+    found = session.run(lambda arena: upkeep.list_games(arena, status, game, model, season, most))
     if as_json:
         print_json([records.listing(record) for record in found])
     elif found:

@@ -16,6 +16,7 @@ from simcord._runtime import _attach_bot
 from simcord.components import walk_components
 
 from bot.arena.arena import Arena
+from bot.arena.floor import Floor
 from bot.chat import permissions
 from bot.chat.client import Bluffhouse
 from bot.settings import Settings
@@ -36,7 +37,7 @@ class Club:
 
     async def boot(self):
         self.arena = await self._process.enter_async_context(Arena.open(self.settings))
-        self.bot = Bluffhouse(self.arena)
+        self.bot = Bluffhouse(self.arena, Floor(self.arena))
 
     async def shut_down(self):
         await self._process.aclose()
