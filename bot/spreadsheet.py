@@ -3,13 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TextIO
 
 from bot.textfile import read_text_file
 from games.core import Refusal
 
 Cell = str | int | float | None
+ENCODING = "utf-8-sig"
+"""Excel takes a file for UTF-8 only if it has a byte-order mark."""
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet would run, or turn into a number, a date or a truth value. An apostrophe stops that.
@@ -20,18 +23,27 @@ _AT_RISK = re.compile(
 )
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Write a table. Strings stay text, so pass numbers as numbers."""
-    table = io.StringIO()
+def row_writer(file: TextIO) -> Callable[[Sequence[Cell]], None]:
+    """Writes a row at a time, to a file opened with ENCODING and no newline translation."""
     # Quoted, so that a spreadsheet that splits at semicolons can't start a cell in the middle of a text.
-    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    for row in (header, *rows):
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+
+    def write(row: Sequence[Cell]) -> None:
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and _AT_RISK.match(cell) else cell for cell in row
         )
+
+    return write
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Write a table. Strings stay text, so pass numbers as numbers."""
+    table = io.StringIO()
+    write_row = row_writer(table)
+    for row in (header, *rows):
+        write_row(row)
     try:
-        # Excel takes a file for UTF-8 only if it has a byte-order mark.
-        path.write_text(table.getvalue(), encoding="utf-8-sig", newline="")
+        path.write_text(table.getvalue(), encoding=ENCODING, newline="")
     except OSError as error:
         raise Refusal(f"Can't write {path}: {error.strerror}.") from None
 

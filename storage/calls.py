@@ -31,3 +31,13 @@ def totals_by_seat(tx: Tx, account: str) -> dict[str, dict[str, float]]:
         [account],
     )
     return {row["seat"]: {key: row[key] for key in row.keys()[1:]} for row in rows}
+
+
+def served(tx: Tx, account: str) -> dict[tuple[str, str | None], int]:
+    """How many calls each seated competitor made, by the model that the provider said it ran."""
+    rows = tx.execute(
+        "SELECT competitor, served, count(*) FROM calls "
+        "WHERE account = ? AND seat IS NOT NULL AND competitor IS NOT NULL GROUP BY 1, 2",
+        [account],
+    )
+    return {(competitor, model): count for competitor, model, count in rows}

@@ -16,7 +16,7 @@ from games.core import Cause, Game, Measure, Refusal
 from storage import competitors, ratings, seasons
 from storage.competitors import Competitor, Kind
 from storage.database import Tx
-from storage.ratings import Rating
+from storage.ratings import Key, Rating
 from storage.results import BoardKey
 
 PROVISIONAL_GAMES = 10
@@ -87,23 +87,15 @@ async def leaderboard(
 
     def read(tx: Tx) -> Board:
         name = season_named(tx, season)
-        by_competitor: dict[str, dict[str, Rating]] = defaultdict(dict)
-        for (competitor, held), rating in ratings.seen_from(tx, name, game.key, server).items():
-            if role in (None, held):
-                by_competitor[competitor][held] = rating
-        known = competitors.by_id(tx, by_competitor)
-        order = sorted(by_competitor, key=lambda each: (-_cautious(by_competitor[each]), each))
-        standings = [
-            _standing(game, known[each], by_competitor[each], rank) for rank, each in enumerate(order, 1)
-        ]
-        return Board(game=game.key, season=name, role=role, standings=standings)
+        seen = ratings.seen_from(tx, name, game.key, server)
+        return ranked(game, name, role, seen, competitors.by_id(tx, {each for each, _ in seen}))
 
     await recalculation.finish_abandoned(arena)
     board = await arena.db.read(read)
     if method == Method.OPENSKILL:
         return board
     key = BoardKey(board.season, game.key)
-    return _refitted(board, await fitted(arena, game, key, server=server, role=role, every_game=every_game))
+    return refitted(board, await fitted(arena, game, key, server=server, role=role, every_game=every_game))
 
 
 def season_named(tx: Tx, name: str | None) -> str:
@@ -123,7 +115,21 @@ def format_measure(measure: Measure, value: float) -> str:
     return f"{value:.0%}" if measure.percent else f"{value:.0f}" if measure.per is None else f"{value:.2f}"
 
 
-def _refitted(board: Board, fit: Fitted) -> Board:
+def ranked(
+    game: Game, season: str, role: str | None, rated: Mapping[Key, Rating], known: Mapping[str, Competitor]
+) -> Board:
+    by_competitor: dict[str, dict[str, Rating]] = defaultdict(dict)
+    for (competitor, held), rating in rated.items():
+        if role in (None, held):
+            by_competitor[competitor][held] = rating
+    order = sorted(by_competitor, key=lambda each: (-_cautious(by_competitor[each]), each))
+    standings = [
+        _standing(game, known[each], by_competitor[each], rank) for rank, each in enumerate(order, 1)
+    ]
+    return Board(game=game.key, season=season, role=role, standings=standings)
+
+
+def refitted(board: Board, fit: Fitted) -> Board:
     """The same standings in the fit's order, with the fit's figures for the games that it counts."""
     counted = [standing for standing in board.standings if standing.id in fit.estimates]
     counted.sort(key=lambda standing: (-fit.estimates[standing.id].skill, standing.id))

@@ -13,6 +13,7 @@ from storage import history
 from storage.database import Tx
 from storage.matches import MatchRecord
 
+NAMES = ("standings.csv", "endings.csv", "lengths.csv", "points.csv", "points.png")
 _CONVERSATION = ("round", "kind", "seat", "team", "role", "narration", "speech")
 
 

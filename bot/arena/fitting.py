@@ -45,23 +45,24 @@ async def fitted(
     def work(tx: Tx) -> tuple[str, Fitted]:
         counts = season_results(tx, game, board, every_game)
         seen = {each for each, held in ratings.seen_from(tx, *board, server) if role in (None, held)}
-        records = {
-            each: roles
-            for each, roles in _records(game, counts).items()
-            if each in seen and role in (None, *roles)
-        }
-        shares = {each: _share(game, role, roles) for each, roles in records.items()}
-        belief = fit(counts)
-        roles = {
-            r.name: estimates(belief, dict.fromkeys(shares, _share(game, r.name, {}))) for r in game.roles
-        }
-        return results.stamp(tx, board), Fitted(
-            estimates=estimates(belief, shares), roles=roles, records=records
-        )
+        return results.stamp(tx, board), fit_counts(game, counts, role, seen)
 
     stamp, made = await arena.db.scan(work)
     await arena.db.write(lambda tx: results.cache_fit(tx, board, view, stamp, made.model_dump_json()))
     return made
+
+
+def fit_counts(game: Game, counts: dict[Lineup, list[int]], role: str | None, seen: set[str]) -> Fitted:
+    """Fit every lineup, and compare those who are seen."""
+    records = {
+        each: roles
+        for each, roles in _records(game, counts).items()
+        if each in seen and role in (None, *roles)
+    }
+    shares = {each: _share(game, role, roles) for each, roles in records.items()}
+    belief = fit(counts)
+    roles = {r.name: estimates(belief, dict.fromkeys(shares, _share(game, r.name, {}))) for r in game.roles}
+    return Fitted(estimates=estimates(belief, shares), roles=roles, records=records)
 
 
 def _records(game: Game, counts: dict[Lineup, list[int]]) -> dict[str, dict[str, tuple[int, int]]]:

@@ -24,7 +24,7 @@ def replay_page(game: Game, result: Result, events: Sequence[Event]) -> str:
         return " ".join(f"not-{number}" for name, number in numbers.items() if not visible(shown, name))
 
     css = (
-        _templates()
+        templates()
         .get_template("replay.css")
         .render(
             house=style,
@@ -33,7 +33,7 @@ def replay_page(game: Game, result: Result, events: Sequence[Event]) -> str:
         )
     )
     return (
-        _templates()
+        templates()
         .get_template("replay.html")
         .render(
             css=css,
@@ -54,8 +54,8 @@ def replay_page(game: Game, result: Result, events: Sequence[Event]) -> str:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    made = Environment(
         loader=FunctionLoader(lambda name: assets.read_text(f"pages/{name}")),
         autoescape=True,
         undefined=StrictUndefined,
@@ -63,5 +63,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: clean_text(value) if type(value) is str else value,
     )
-    templates.filters["base64"] = lambda data: b64encode(data).decode()
-    return templates
+    made.filters["base64"] = lambda data: b64encode(data).decode()
+    return made

@@ -22,7 +22,7 @@ def tally(record: MatchRecord, match: Match) -> None:
         return
     record.status = Status.COMPLETED
     record.ending, record.summary, record.winner = outcome.ending, outcome.summary, outcome.winner
-    record.reason = record.reason or _why_unfair(record)
+    record.reason = record.reason or why_unfair(record)
     if outcome.winner is None:
         record.reason = record.reason or "Neither side won."
     else:
@@ -58,8 +58,8 @@ def rate(tx: Tx, record: MatchRecord) -> None:
     ratings.save(tx, record.season, record.game, standing)
 
 
-def _why_unfair(record: MatchRecord) -> str | None:
+def why_unfair(record: MatchRecord) -> str | None:
     for seat in record.seats:
-        if seat.tallies.get(Cause.OUTAGE, 0) > MOST_OUTAGES * seat.tallies["decisions"]:
+        if seat.tallies.get(Cause.OUTAGE, 0) > MOST_OUTAGES * seat.tallies.get("decisions", 0):
             return f"Provider outages took over a fifth of {seat.name}'s decisions."
     return None

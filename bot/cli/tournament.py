@@ -1,6 +1,7 @@
 """`bluffhouse tournament`: many games, for a ranking."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,14 +9,14 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from bot.arena import boards, competition, competition_files, entrants, tournaments
+from bot.arena import competition, competition_files, entrants, reporting, tournaments
 from bot.arena.arena import Arena
-from bot.arena.boards import Method
 from bot.arena.conducting import conduct
 from bot.arena.tournaments import Progress, Quote
 from bot.cli import session
 from bot.cli.competition import show_results
 from bot.cli.leaderboard import show_board
+from bot.cli.report import show_report
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import JsonFlag
 from bot.providers.meter import Charge
@@ -59,7 +60,7 @@ def tournament(
         list[str] | None, typer.Option(metavar="PROVIDER=N", help="Calls a minute to one provider.")
     ] = None,
     report: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to write Spyfall's tables, chart and CSV.")
+        Path | None, typer.Option(metavar="DIR", help="Write its report there when it ends.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cost, and play nothing.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Continue every unfinished tournament.")] = False,
@@ -78,6 +79,8 @@ def tournament(
             shown = [await tournaments.cancel(arena, cancel)] if cancel else await tournaments.list_all(arena)
             _list(shown, as_json)
             return
+        if report:
+            reporting.check_folder(report, competition_files.NAMES)
         if resume:
             await _play(arena, await tournaments.take_up(arena, paused=True), as_json, report, several=True)
             return
@@ -96,13 +99,9 @@ def tournament(
         plan = await competition.settle(arena, plan, wanted=agents)
         usual = Seating.LEAST_PLAYED if plan.competition else plan.seating
         plan = plan.model_copy(update={"seating": seating or usual})
-        if report and plan.game != entrants.GAME:
-            raise Refusal("--report is for Spyfall tournaments.")
         if dry_run:
             _quote(await tournaments.quote(arena, plan), as_json)
         else:
-            if report:
-                competition_files.prepare(report)
             await _play(arena, [await tournaments.create(arena, plan)], as_json, report, several=False)
 
     session.run(work)
@@ -162,20 +161,24 @@ async def _conclude(arena: Arena, end: Progress, report: Path | None, quiet: boo
         screen.say(arena.language.summary(), "dim")
     elif not quiet:
         await _show_season(screen, arena, plan)
-    if (plan.competition or report) and plan.game == entrants.GAME and end.tournament.status.over:
+    if not end.tournament.status.over:
+        return document
+    spyfall_files = None
+    if (plan.competition or report) and plan.game == entrants.GAME:
         results = await competition.results(arena, end.tournament)
         report = report or arena.settings.data_dir / "reports" / end.tournament.id
         show_results(screen, results)
-        await competition_files.write(arena, results, report)
-        screen.say(f"The chart and the CSV files are in {report}", "dim")
-        document |= results.document() | {"report": str(report)}
+        spyfall_files = partial(competition_files.write, arena, results)
+        document |= results.document()
+    if report:
+        made = await reporting.write_report(arena, report, tournament=end.tournament.id, also=spyfall_files)
+        show_report(screen, made, report)
+        document["report"] = str(report)
     return document
 
 
 async def _show_season(screen: Screen, arena: Arena, plan: Plan) -> None:
-    board = await boards.leaderboard(arena, plan.game, season=plan.season, method=Method.FIT)
-    if not board.standings:  # The fit counts only the standard table.
-        board = await boards.leaderboard(arena, plan.game, season=plan.season)
+    board = await tournaments.board(arena, plan)
     screen.line()
     show_board(screen, arena.game(plan.game), board)
 
