@@ -62,7 +62,8 @@ def make_player(arena: Arena, record: MatchRecord, seat: str, agent: Competitor,
                 "%s in game %s: %s %s", agent.id, record.id, note.call.method, clean_text(note.problem)[:500]
             )
 
-    allowance = Allowance(arena.language, meter, Diary(arena.db, record.number, seat))
+    paid = arena.settings.agent_model or arena.settings.agent_embedder
+    allowance = Allowance(arena.language, meter, Diary(arena.db, record.number, seat) if paid else None)
     return AgentPlayer(_entrant(arena, agent), arena.launcher, allowance, record.setup.seed, report)
 
 

@@ -17,10 +17,11 @@ _CPU_SECONDS = 600
 _THREAD, _MOUNTS, _IPC, _PIDS, _NETWORK = 0x10000, 0x20000, 0x8000000, 0x20000000, 0x40000000
 _SYSTEM_CALLS = {
     # For each processor: its audit code, the number of `clone`, and the calls that are refused. Those start
-    # a process or a namespace, take memory that no limit counts, or reach the kernel's shared key rings:
-    # fork and vfork, unshare, memfd_create, shmget, semget, msgget, add_key, request_key and keyctl.
-    "x86_64": (0xC000003E, 56, (57, 58, 272, 319, 29, 64, 68, 248, 249, 250)),
-    "aarch64": (0xC00000B7, 220, (97, 279, 194, 190, 186, 217, 218, 219)),
+    # a process or a namespace, take memory that no limit counts, or reach what no namespace
+    # separates: fork and vfork, unshare, memfd_create, shmget, semget, msgget, the three calls for key
+    # rings, socket and flock.
+    "x86_64": (0xC000003E, 56, (57, 58, 272, 319, 29, 64, 68, 248, 249, 250, 41, 73)),
+    "aarch64": (0xC00000B7, 220, (97, 279, 194, 190, 186, 217, 218, 219, 198, 32)),
 }
 _ABSENT = (425, 435, 447)
 """io_uring_setup, clone3 and memfd_secret, on any processor. Libraries fall back on older calls."""

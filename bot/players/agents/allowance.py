@@ -3,6 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from hashlib import sha256
+from time import monotonic
 
 from assets.agents.seat_host.budget import TOKENS_A_ROUND, Budget
 from bot.players.agents.language import Language
@@ -45,9 +46,13 @@ class Allowance:
         self._language, self._meter, self._diary = language, meter, diary
         self._budgets: defaultdict[int, Budget] = defaultdict(Budget)
         self._asked: Counter[str] = Counter()
-        self.waiting = False
-        """A provider has yet to answer."""
+        self._sent: float | None = None
+        self._troubles: set[Trouble] = set()
         self.outages = 0
+
+    def waited(self) -> float:
+        """For how many seconds a provider has owed an answer."""
+        return 0 if self._sent is None else monotonic() - self._sent
 
     def used(self) -> dict[int, int]:
         """Tokens by round."""
@@ -65,16 +70,18 @@ class Allowance:
         key = f"{digest}:{self._asked[digest]}"
         if self._diary and (known := await self._diary.recall(key)) is not None:
             return known
-        self.waiting = True
+        self._sent = monotonic()
         try:
             reply = await self._buy(self._budgets[round_number], request)
         except CallFailed as failed:
-            log.warning("An agent got an empty reply. %s", failed)
+            if failed.trouble not in self._troubles:
+                self._troubles.add(failed.trouble)
+                log.warning("An agent got an empty reply. %s", failed)
             # An agent mustn't be able to unrate a game by sending what providers reject.
             self.outages += failed.trouble in PASSING or failed.trouble is Trouble.SLOW
             reply = ""
         finally:
-            self.waiting = False
+            self._sent = None
         if self._diary and reply is not None:
             await self._diary.keep(key, reply)
         return reply

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import subprocess
+import sys
 from asyncio.subprocess import SubprocessStreamProtocol
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -61,7 +62,9 @@ class _Parent:
     async def _hand_over(self, line: socket.socket) -> None:
         while True:
             with suppress(BlockingIOError):
-                socket.send_fds(self._orders, [b"+"], [line.fileno()])
+                # If the parent has died, the seat finds its line closed, and is started again.
+                with suppress(ConnectionError):
+                    socket.send_fds(self._orders, [b"+"], [line.fileno()])
                 return
             await asyncio.sleep(0.05)
 
@@ -99,16 +102,32 @@ async def _alone(command: Command) -> AsyncIterator[Streams]:
         await child.ended.wait()
 
 
+def _allow_many_files() -> None:
+    """Each seat holds a line open, and the usual soft limit is about a thousand."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
+
+
 class Launcher:
     def __init__(self, megabytes: int, private: Sequence[Path]) -> None:
         """No agent may see the `private` files and folders."""
         self._megabytes, self._private = megabytes, private
         self._parents: dict[Submission, _Parent] = {}
+        self._found: Sandbox | str | None = None
+        self._looking = asyncio.Lock()
 
     @asynccontextmanager
     async def seat(self, submission: Submission) -> AsyncIterator[Streams]:
         """The line to a fresh process, which ends with the block."""
-        found = await asyncio.to_thread(sandbox.find_sandbox)
+        async with self._looking:
+            if self._found is None:
+                self._found = await asyncio.to_thread(sandbox.find_sandbox)
+                _allow_many_files()
+        found = self._found
         if isinstance(found, Sandbox):
             async with self._sandboxed(found, submission) as streams:
                 yield streams

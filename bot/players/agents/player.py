@@ -89,7 +89,8 @@ class AgentPlayer:
         self._work.add(work)
         await asyncio.wait([work], timeout=seconds)
         if not work.done():
-            return Cause.OUTAGE if self._allowance.waiting else Cause.TIMEOUT
+            # Many quick calls are the agent's own doing.
+            return Cause.OUTAGE if self._allowance.waited() > seconds / 2 else Cause.TIMEOUT
         self._work.remove(work)
         return work.result()
 
@@ -111,7 +112,7 @@ class AgentPlayer:
 
     async def _catch_up(self, history: list[Call]) -> None:
         """Make the calls that this process hasn't had. A fault since the last move costs this one."""
-        last_move = max(at for at, call in enumerate(history) if not call.method.startswith("analyze"))
+        last_move = next(at for at in reversed(range(len(history))) if "analyze" not in history[at].method)
         first: _Fault | None = None
         for at, call in enumerate(history):
             key = call.round, call.method

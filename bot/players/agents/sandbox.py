@@ -19,7 +19,13 @@ _HOST = Path(seat_host.__file__).parent
 _SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo", "/nix/store")
 _FLAGS = ("-S", "-P", "-B", "-X", "utf8")
 """No site-packages hooks, which could put Bluffhouse's own packages on the path."""
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+_ENVIRONMENT = {
+    # Each thread would take much of a seat's memory.
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1"),
+    # So that a restarted seat goes through its sets in the same order.
+    "PYTHONHASHSEED": "0",
+    "USER": "agent",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +81,7 @@ def _host(
     submission: Submission, code: str, libraries: list[str], megabytes: int, sandbox: Sandbox | None
 ) -> list[str]:
     preload = ["pandas"] if submission.mentions("pandas") else []
-    if preload or submission.mentions("numpy"):
+    if preload or submission.mentions("numpy") or submission.mentions("get_embeddings"):
         preload.append("numpy.random")
     # Nothing that a team chose may run in the parent, which handles every seat's line.
     own = any(submission.libraries.iterdir())

@@ -214,14 +214,15 @@ async def test_a_match_resumes_after_a_restart_without_paying_again(tmp_path):
 
 
 async def test_waiting_for_a_provider_is_not_the_agents_fault(tmp_path):
-    methods = "async def ask_question(self):\n    return 1, await self.nlp.prompt_llm([(LLMRole.USER, 'Hi')])"
+    methods = "async def accuse_player(self):\n    await self.nlp.prompt_llm([(LLMRole.USER, 'Hi')])"
     async with (
         ModelServer(faults=[error(503, retry_after=30)]) as server,
         open_arena(tmp_path / "d", server, agent_model="local:alpha") as arena,
         Table(arena, write_team(tmp_path / "team", methods), seconds=1) as table,
     ):
         await arena.providers.connect("local")
-        assert await table.turn(seconds=2.5) is Cause.OUTAGE
+        await table.turn()
+        assert await table.turn(seconds=2) is Cause.OUTAGE
         assert table.notes == []
 
 

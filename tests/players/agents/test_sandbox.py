@@ -53,7 +53,7 @@ async def test_an_agent_has_no_network(arena, puppet):
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
-    assert said.startswith(("OSError", "ConnectionRefusedError"))
+    assert said.startswith("PermissionError")
 
 
 async def test_two_seats_of_one_agent_share_no_memory_files_or_processes(arena, puppet):
