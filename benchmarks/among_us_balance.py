@@ -1,27 +1,20 @@
-"""Balance, waits and prompt sizes of Among Us, from games between house players."""
+"""Balance and waits of Among Us, from games between house players."""
 
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from math import sqrt
 from statistics import fmean
 
 from assets import read_text
-from bot.players import prompt
-from bot.providers.provider import Provider
-from bot.providers.request import Request, compact, tool_body
-from bot.providers.spec import ModelSpec
 from games.among_us import AmongUs, facts
 from games.among_us.deal import CREWMATE, IMPOSTOR
 from games.among_us.match import ENDINGS, AmongUsMatch
-from games.among_us.moves import Button, Go, Report, Statement, Wait, Work
-from games.core import Choice, Decision, Event, Script, Setup, Strength, visible
+from games.among_us.moves import Button, Go, Report, Wait, Work
+from games.core import Choice, Decision, Event, Script, Setup, Strength
 from tests.games.selfplay import house_scripts, play_steps
 
 GAME = AmongUs(read_text)
-SPEECH = 330
-"""The length of a speech in the reference engine's figures."""
 
 Scripts = dict[str, Script]
 
@@ -126,37 +119,6 @@ def strengths(games: int) -> None:
         print(f"  {impostors:<7}" + "".join(f"{rate:8.1%}" for rate in rates))
 
 
-def prompts(games: int) -> None:
-    request = Request(prompt.system_message(GAME), (), "", prompt.tools(GAME))
-    body = tool_body(Provider("unused", ""), ModelSpec(provider="unused", model="unused"), request)
-    fixed = len(request.system) + len(compact(body["tools"]))
-    sizes: list[tuple[int, int]] = []
-
-    def measured(match: AmongUsMatch) -> Scripts:
-        repeated: dict[str, int] = {}
-
-        def measure(decision: Decision, choice: Choice) -> Choice:
-            view = prompt.View()
-            view.add(visible(match.events, decision.seat))
-            kept = fixed + len("".join(view.parts()))
-            size = kept + len(view.question(decision))
-            sizes.append((size, size - repeated.get(decision.seat, 0)))
-            repeated[decision.seat] = kept
-            if not isinstance(choice.move, Statement):
-                return choice
-            text = f"{choice.move.text} ".ljust(SPEECH, "x")[:SPEECH]
-            return replace(choice, move=choice.move.model_copy(update={"text": text}))
-
-        return {name: Wrapped(script, measure) for name, script in seated(match).items()}
-
-    for _ in played(games, 7, measured):
-        pass
-    whole, new = zip(*sizes, strict=True)
-    print(f"\nInput characters at 7 seats, {games} games, with {SPEECH}-character speeches")
-    print(f"  {fmean(whole):,.0f} a call ({fixed:,} in the system message and tools), {fmean(new):,.0f} new")
-    print(f"  {sum(whole) / games:,.0f} a game")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
@@ -164,7 +126,6 @@ def main() -> None:
     balance(games, 7)
     balance(games, 5)
     strengths(max(1, games // 4))
-    prompts(max(1, games // 4))
 
 
 if __name__ == "__main__":
