@@ -21,7 +21,7 @@ from PIL import Image
 from playwright.async_api import BrowserType
 from simcord import MemberActor
 from simcord.backend.cdn import CDN_BASE
-from simcord.preview import _snapshot
+from simcord.preview import _capture, _snapshot
 
 from bot.pictures.avatars import avatar
 from games.core import Match
@@ -59,7 +59,7 @@ class Camera:
         layout, mode, height = ("channel", "viewport", 900) if whole else ("message", "surface", 1600)
         async with env.preview(place, viewers=[viewer], assets=faces, presentation_time=env.now()) as preview:
             shot = await preview.screenshot(
-                target=target or night.last,
+                target=target,
                 layout=layout,
                 mode=mode,
                 viewport=(WIDTH, height),
@@ -151,6 +151,7 @@ async def main(folder: Path) -> None:
         patch.object(
             BrowserType, "launch", partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
         ),
+        patch.object(_capture, "_CAPTURE_DEADLINE", 120),  # For a busy machine.
         # Discord starts a new block for each persona of a webhook.
         patch.object(
             _snapshot,

@@ -170,6 +170,8 @@ class Panels:
             return embed, []
         ends = self._table.deadline()
         clock = f"⏳ Ends {countdown(ends)}" if ends else "⏳ The clock starts when the thread has caught up."
+        if live.shown.phase.quiet and not decision.due:
+            clock = "✅ The table isn't waiting for you. You can still change your move."
         embed.add_field(name=escape(decision.prompt, 250), value=clock, inline=False)
         return embed, moves.controls(match_id, decision.id, decision.offers, spare=0)
 

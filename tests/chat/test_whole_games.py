@@ -99,6 +99,8 @@ async def test_among_us_is_played_from_private_panels_with_meetings_in_the_threa
             await impostor.click(impostor_panel, label="Wait here")
             await club.wait(16)
         await crew.click(crew_panel, label="Wait here")
+        await club.wait(2)
+        assert "isn't waiting for you" in words(crew_panel)
         await impostor.click(impostor_panel, label=f"Kill {victim}")
         await club.wait(16)
         assert f"{killer} killed you" in words(crew_panel)

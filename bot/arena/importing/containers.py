@@ -12,7 +12,8 @@ MAX_MEGABYTES = 16
 CHUNK = 1 << 16
 _MARGIN = 256
 """How far a pattern may look either side of the place reached."""
-_DECODER = json.JSONDecoder()
+# A log that has been through a data frame has 3.0 for 3.
+_DECODER = json.JSONDecoder(parse_float=lambda text: int(n) if (n := float(text)).is_integer() else n)
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
 _BETWEEN_PARTS = re.compile(r"[\s,]*")
 _ENVELOPE = re.compile(r'\{\s*"(?:game_id|uploaded_at|summary|agent_logs)"\s*:')

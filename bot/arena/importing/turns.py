@@ -52,7 +52,7 @@ def is_turn(record: dict[str, Any]) -> bool:
 
 def read_turn(record: dict[str, Any]) -> Turn:
     player = record.get("player", record.get("player_name"))
-    who = player if isinstance(player, dict) else {"name": player, "model": record.get("model")}
+    who: Any = player if isinstance(player, dict) else {"name": player, "model": record.get("model")}
     interaction = record.get("interaction")
     response = interaction.get("response") if isinstance(interaction, dict) else record.get("response")
     thought, action = _parts(response) if response else (record.get("thinking"), record.get("action"))

@@ -61,4 +61,4 @@ def report_page(
 def _scale(ranking: Ranking) -> Scale:
     """In percent of the chart's width."""
     ends = [end for each in ranking.boards[0].standings for end in (each.low, each.high)] or [0]
-    return Scale(min(ends), max(ends), 6, 94, steps=4)
+    return Scale(min(ends), max(ends), 6, 94, steps=5)

@@ -48,6 +48,7 @@ class Summary(BaseModel, frozen=True):
     prompts: dict[Rebuilt, int]
     first_day: date | None
     last_day: date | None
+    """Of the games played here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,8 @@ class Tally:
             self.competitors.setdefault(holder.id, holder)
         self._versions[record.rules_version] += 1
         self._prompts[prompts] += 1
-        self._days.add(record.started_at.date())
+        if prompts != Rebuilt.IMPORTED:  # A log with no date gets the day of its import.
+            self._days.add(record.started_at.date())
         if record.rated:
             ladder.rate(self._ratings, record.seats)
         if cause := self._why_left_out(record):

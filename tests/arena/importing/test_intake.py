@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from contextlib import suppress
 from random import Random
@@ -36,6 +37,7 @@ LAYOUTS = {
     "array": {"summary.json": SUMMARY, "agent-logs.json": json.dumps(nested(), indent=2)},
     "indented summary": {**GAME, "summary.json": indented([{"Game 1": summary()}])},
     "no turn log": {**GAME, "summary.json": lines([{"Game 1": summary(turn_log=False)}])},
+    "numbers with a point": {n: re.sub(r'(": \d+)(?=[,}])', r"\1.0", text) for n, text in GAME.items()},
     "doubled colours": {n: text.replace(": red", ": red: red") for n, text in GAME.items()},
     "SDG Arena object": {"games/2026/03/06/abc.json": indented([logs.arena_object()])},
     "SDG Arena reply": {
