@@ -1,0 +1,37 @@
+"""Runs the real `bluffhouse` command on a scratch folder, and reads what it used. For Linux."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+Process = subprocess.Popen[bytes]
+
+
+def start(folder: Path, *words: object, settings: Mapping[str, str] = {}) -> Process:
+    """Its data is in `folder/data`, and it sees none of this shell's settings."""
+    known = {"DATA_DIR": str(folder / "data"), "PYTHONPATH": str(Path.cwd()), "PATH": os.environ["PATH"]}
+    line = [sys.executable, "-m", "bot", *map(str, words)]
+    return subprocess.Popen(line, cwd=folder, env={**known, **settings}, stdout=subprocess.PIPE)
+
+
+def run(folder: Path, *words: object, settings: Mapping[str, str] = {}) -> bytes:
+    with start(folder, *words, settings=settings) as process:
+        output = process.communicate()[0]
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return output
+
+
+def cpu_seconds(process: Process) -> float:
+    """Wait for its end."""
+    usage = os.wait4(process.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime
+
+
+def megabytes(pid: int) -> float:
+    """Resident now, or 0 once it has ended."""
+    found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text(encoding="utf-8"))
+    return int(found[1]) / 1024 if found else 0
