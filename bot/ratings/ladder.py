@@ -33,7 +33,7 @@ def rate(ratings: MutableMapping[Key, Rating], seats: Sequence[SeatResult]) -> l
     sides: dict[str, list[Rating]] = {}
     for key in keys:
         sides.setdefault(key[1], []).append(ratings.get(key) or Rating())
-    merged = {role: _as_one(side) for role, side in sides.items()}
+    merged = {role: as_one(side) for role, side in sides.items()}
     first, second = sides
     shifts: dict[str, dict[str, tuple[float, float]]] = {}
     changes: dict[Key, Change] = {}
@@ -72,10 +72,10 @@ def shown(mu: float) -> int:
     return round(100 * mu)
 
 
-def _as_one(side: Sequence[Rating]) -> tuple[float, float]:
-    return sum([seat.mu for seat in side]) / len(side), hypot(*[seat.sigma for seat in side]) / sqrt(
-        len(side)
-    )
+def as_one(side: Sequence[Rating]) -> tuple[float, float]:
+    """The mean of a side's μ, and the root mean square of its σ."""
+    seats = len(side)
+    return sum([seat.mu for seat in side]) / seats, hypot(*[seat.sigma for seat in side]) / sqrt(seats)
 
 
 def _duel(*winner_then_loser: tuple[float, float]) -> list[tuple[float, float]]:
