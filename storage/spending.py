@@ -37,14 +37,17 @@ def spent(tx: Tx, account: str, day: str) -> tuple[float, int]:
 
 
 def taken(tx: Tx, day: str, payer: Payer) -> tuple[float, int]:
-    """The dollars and unpriced tokens that are spent or set aside: on that day, or in a tournament's life."""
-    where = "tournament = :tournament" if payer.tournament else "tournament IS NULL AND day = :day"
-    usd, tokens = tx.execute(
-        "SELECT total(max(spent_usd, reserved_usd)), total(max(spent_tokens, reserved_tokens)) FROM spending "
-        f"WHERE {where} AND (:server IS NULL OR server = :server) AND (:member IS NULL OR member = :member)",
-        {"day": day, **asdict(payer)},
-    ).fetchone()
-    return usd, int(tokens)
+    """What is spent or set aside: that day by a member, a server or all, or in a tournament's life."""
+    if whose := "member" if payer.member else "server" if payer.server else None:
+        sql = (
+            "SELECT total(max(spent_usd, reserved_usd)), total(max(spent_tokens, reserved_tokens)) "
+            f"FROM spending WHERE tournament IS NULL AND day = :day AND {whose} = :{whose}"
+        )
+    else:
+        sql = "SELECT total(usd), total(tokens) FROM spending_totals WHERE pot = coalesce(:tournament, :day)"
+    usd, tokens = tx.execute(sql, {"day": day, **asdict(payer)}).fetchone()
+    # A running total keeps a trace of each reservation that was handed back.
+    return abs(round(usd, 12)), int(tokens)
 
 
 def reserve(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:

@@ -105,7 +105,20 @@ CREATE TABLE spending (
     reserved_tokens INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account, day)
 );
-CREATE INDEX spending_by_payer ON spending (tournament, day);
+CREATE INDEX spending_by_payer ON spending (tournament, day, server);
+CREATE INDEX spending_by_member ON spending (tournament, day, member) WHERE member IS NOT NULL;
+
+-- What is spent or set aside in each tournament with a budget, and otherwise on each day. Starting a match
+-- reads this, and so takes no longer after a million others.
+CREATE TABLE spending_totals (pot TEXT PRIMARY KEY, usd REAL NOT NULL, tokens INTEGER NOT NULL);
+CREATE TRIGGER spending_changed AFTER UPDATE ON spending BEGIN
+    INSERT INTO spending_totals VALUES (
+        coalesce(NEW.tournament, NEW.day),
+        max(NEW.spent_usd, NEW.reserved_usd) - max(OLD.spent_usd, OLD.reserved_usd),
+        max(NEW.spent_tokens, NEW.reserved_tokens) - max(OLD.spent_tokens, OLD.reserved_tokens)
+    )
+    ON CONFLICT (pot) DO UPDATE SET usd = usd + excluded.usd, tokens = tokens + excluded.tokens;
+END;
 
 CREATE TABLE calls (
     account TEXT NOT NULL,
