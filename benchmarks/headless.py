@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--long", type=int, default=5000, help="games of Spyfall for the memory figures")
     games = parser.parse_args().long
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # For the model server.
     with model_server() as url:
         ours, memory = tournament(url, "among-us", AT_ONCE)
         bare = asyncio.run(bare_loop(url, asyncio.run(real_requests("among-us"))))

@@ -1,7 +1,8 @@
 """What every operation works with."""
 
+import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -48,6 +49,7 @@ class Arena:
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        _allow_many_files()
         async with AsyncExitStack() as stack:
             owners = Owners(settings.data_dir / "owners")
             try:
@@ -69,6 +71,16 @@ class Arena:
         if key not in self.games:
             raise Refusal(f"There is no game called {key!r}. Choose from {', '.join(self.games)}.")
         return self.games[key]
+
+
+def _allow_many_files() -> None:
+    """Each model call and each agent's seat holds a socket, and the usual soft limit is about a thousand."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
 
 
 def _enrol_house(tx: Tx) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import subprocess
-import sys
 from asyncio.subprocess import SubprocessStreamProtocol
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -102,16 +101,6 @@ async def _alone(command: Command) -> AsyncIterator[Streams]:
         await child.ended.wait()
 
 
-def _allow_many_files() -> None:
-    """Each seat holds a line open, and the usual soft limit is about a thousand."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
-
-
 class Launcher:
     def __init__(self, megabytes: int, private: Sequence[Path]) -> None:
         """No agent may see the `private` files and folders."""
@@ -126,7 +115,6 @@ class Launcher:
         async with self._looking:
             if self._found is None:
                 self._found = await asyncio.to_thread(sandbox.find_sandbox)
-                _allow_many_files()
         found = self._found
         if isinstance(found, Sandbox):
             async with self._sandboxed(found, submission) as streams:
