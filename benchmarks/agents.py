@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
 import sys
 import time
 from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
+from benchmarks.processes import run
 from bot.players.agents.sandbox import find_sandbox
 
 GAMES, TARGET_SECONDS = 200, 60
@@ -25,14 +25,6 @@ CASES = {
 }
 
 
-def bluffhouse(folder: Path, *words: str) -> str:
-    command = [sys.executable, "-m", "bot", *words]
-    environment = {"PATH": os.environ["PATH"]}
-    return subprocess.run(
-        command, cwd=folder, env=environment, check=True, capture_output=True, text=True
-    ).stdout
-
-
 def busy_seconds() -> float:
     """The CPU time of the commands so far, their sandboxes and seats included."""
     return os.times().children_user + os.times().children_system
@@ -44,10 +36,10 @@ def measure(name: str, addition: str) -> bool:
         with (copytree(EXAMPLE, folder / "agent") / "submission.py").open("a") as code:
             code.write(addition)
         for number in range(6):
-            bluffhouse(folder, "agents", "add", "agent", "--id", f"team-{number}")
+            run(folder, "agents", "add", "agent", "--id", f"team-{number}")
         began, busy = time.perf_counter(), busy_seconds()
         words = ["tournament", "spyfall", "--agents", "--games", str(GAMES), "--seed", "1", "--json"]
-        end = json.loads(bluffhouse(folder, *words))
+        end = json.loads(run(folder, *words))
         wall, cpu = time.perf_counter() - began, busy_seconds() - busy
     rounds = sum(int(length) * games for length, games in end["lengths"].items()) / GAMES
     lost = sum(each["defaults"] for each in end["standings"])

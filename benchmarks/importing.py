@@ -6,29 +6,23 @@ python -m benchmarks.importing PATH, where PATH has AmongLLMs' summary.json of 8
 import json
 import os
 import sqlite3
-import subprocess
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.processes import run, start
 from bot.arena.arena import DATABASE_FILE
 from tests.arena.importing import logs
 
 PROMPT = "x" * 8000
 
 
-def command(folder: Path, *words: object) -> subprocess.Popen[bytes]:
-    settings = {"DATA_DIR": str(folder / "data"), "PYTHONPATH": str(Path.cwd())}
-    line = [sys.executable, "-m", "bot", *map(str, words), "--json"]
-    return subprocess.Popen(line, cwd=folder, env=settings, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
-
 def measure(label: str, path: Path) -> None:
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
-        with command(Path(folder), "import", path) as process:
+        with start(Path(folder), "import", path, "--json") as process:
             report = json.load(process.stdout)
             usage = os.wait4(process.pid, 0)[2]
     print(
@@ -54,9 +48,9 @@ def longest_wait(path: Path) -> None:
     """Another process takes the write lock every 20 ms, as a busy bot would."""
     with TemporaryDirectory() as name:
         folder, waits = Path(name), []
-        command(folder, "games", "list").communicate()
+        run(folder, "games", "list")
         other = sqlite3.connect(folder / "data" / DATABASE_FILE, timeout=60)
-        with closing(other), command(folder, "import", path) as process:
+        with closing(other), start(folder, "import", path, "--json") as process:
             while process.poll() is None:
                 began = time.perf_counter()
                 other.executescript("BEGIN IMMEDIATE; COMMIT")
