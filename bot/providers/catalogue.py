@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from bot.providers.reply import Lenient
-from bot.providers.spec import Dollars, Price
+from bot.providers.reply import Charge, Lenient
+from bot.providers.spec import Price
 from games.core import clean_text
 
 
@@ -20,14 +20,14 @@ class Listing:
 
 class _Pricing(BaseModel):
     # OpenRouter's are for one token, and negative where they vary.
-    prompt: Lenient[Dollars] = None
-    completion: Lenient[Dollars] = None
-    input_cache_read: Lenient[Dollars] = None
+    prompt: Lenient[Charge] = None
+    completion: Lenient[Charge] = None
+    input_cache_read: Lenient[Charge] = None
     overrides: Lenient[list["_Pricing"]] = None
     min_prompt_tokens: Lenient[int] = None
     # Together's are for a million, and zero where it charges some other way.
-    input: Lenient[Dollars] = None
-    output: Lenient[Dollars] = None
+    input: Lenient[Charge] = None
+    output: Lenient[Charge] = None
 
     def price(self) -> Price | None:
         if self.prompt is not None and self.completion is not None:

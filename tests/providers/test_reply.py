@@ -1,16 +1,15 @@
 import json
 
 import pytest
-from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from bot.providers.reply import Completion, ToolCall, without_reasoning
 from bot.providers.spec import ModelSpec, Price
 from bot.providers.trouble import Failure, Trouble
+from tests.fuzzing import fuzz, shaped
 
 SPEC = ModelSpec(provider="local", model="m", price=Price(input=1, output=2, cached=0.1))
 WRITTEN = '{"call": {"name": "say", "arguments": {"text": "Hi"}}}'
-fuzz = settings(max_examples=100, deadline=None, database=None)
 
 
 def called(arguments='{"text": "Hi"}', name="say"):
@@ -104,22 +103,6 @@ def test_the_bill_is_the_providers_or_else_worked_out(reply, tokens, usd):
     assert call.usd == pytest.approx(usd)
 
 
-anything = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
-    max_leaves=3,
-)
-
-
-def shaped(**fields):
-    """Mostly the right shape, with any part missing or wrong."""
-    return st.builds(
-        lambda whole, wrong: whole | wrong,
-        st.fixed_dictionaries(fields),
-        st.dictionaries(st.sampled_from([*fields, "error"]), anything, max_size=1),
-    )
-
-
 function = shaped(name=st.just("say"), arguments=shaped(text=st.text()).map(json.dumps))
 message = shaped(content=function.map(json.dumps), tool_calls=st.lists(shaped(function=function), max_size=2))
 replies = shaped(
@@ -129,9 +112,7 @@ replies = shaped(
 )
 
 
-@seed(1)
-@fuzz
-@given(replies)
+@fuzz(replies)
 def test_any_reply_gives_a_call_or_a_failure_and_a_sane_bill(reply):
     completion = Completion.model_validate_json(json.dumps(reply))
     assert isinstance(completion.failure() or completion.tool_call(), ToolCall | Failure)
@@ -143,9 +124,7 @@ pieces = st.lists(st.sampled_from(["<think>", "</think>", "<", "think", ">", "</
 )
 
 
-@seed(2)
-@fuzz
-@given(pieces, pieces)
+@fuzz(pieces, pieces)
 def test_nothing_after_an_open_tag_is_spoken(before, after):
     spoken = read(tool_calls=[called(json.dumps({"text": f"{before}<think>SECRET{after}"}))]).arguments[
         "text"
