@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 DESCRIPTION_LIMIT = 4096
 GAME_CHOICES = [app_commands.Choice(name=game.title, value=game.key) for game in GAMES]
+OUT_OF_DATE = "That button is out of date. Use its command again."
 _SHARE = "share"
 
 
@@ -45,6 +46,8 @@ class Link(Control, template=""):
     """Subclass it with a prefix, the template `PREFIX:.+`, and `screen`."""
 
     prefix: ClassVar[str]
+    addresses: ClassVar[str] = ".*"
+    """The pattern of those that `screen` can read. A message may come from a version that had others."""
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:
@@ -56,9 +59,12 @@ class Link(Control, template=""):
         await show(interaction, await cls.screen(interaction, address))
 
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
-        _, tag, address = self.custom_id.split(":", 2)
+        tag, _, address = self.custom_id.removeprefix(f"{self.prefix}:").partition(":")
+        address = self.picked[0] if self.picked else address
+        if not re.fullmatch(self.addresses, address):
+            raise Refusal(OUT_OF_DATE)
         if tag != _SHARE:
-            await self.open(interaction, self.picked[0] if self.picked else address)
+            await self.open(interaction, address)
             return
         await interaction.response.defer()
         if not (interaction.permissions.send_messages or interaction.permissions.send_messages_in_threads):

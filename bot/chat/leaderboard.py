@@ -41,6 +41,7 @@ class Address:
 
 class BoardLink(Link, template=r"board:.+"):
     prefix = "board"
+    addresses = rf"[^:]+:[^:]*:({'|'.join(Method)}):\w*:\d+"
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 class ProfileLink(Link, template=r"profile:.+"):
     prefix = "profile"
+    addresses = r"[^:]+:\w*:[^:]+"
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:

@@ -57,6 +57,7 @@ class ReplayButton(Control, template=r"replay:(?P<match>[^:]+)"):
 
 class PageLink(Link, template=r"page:.+"):
     prefix = "page"
+    addresses = r"-?\d+:-?\d+:.+"
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:
@@ -104,6 +105,8 @@ class Replays(commands.Cog):
     async def screen(self, viewer: Viewer, at: Address) -> Screen:
         result = await records.result(self._arena, viewer, at.match)
         record, game = result.record, self._arena.game(result.record.game)
+        if at.seat >= len(record.seats):
+            raise Refusal(browsing.OUT_OF_DATE)
         seat = record.seats[at.seat].name if at.seat >= 0 else None
         outline = await self._pager.outline(record, seat)
         places = [RESULT, *(page.start for page in outline.pages)]

@@ -19,6 +19,7 @@ PAGE_ROOM = 2500
 
 class RulesLink(Link, template=r"rules:.+"):
     prefix = "rules"
+    addresses = r"[^:]+:\d+"
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:
