@@ -25,6 +25,14 @@ sqlite3.register_converter("JSON", json.loads)
 class _Connection(aiosqlite.Connection):
     """Runs a whole transaction in one trip to the connection's thread, not one trip a statement."""
 
+    async def __aenter__(self) -> aiosqlite.Connection:
+        try:
+            return await self
+        except BaseException:
+            # aiosqlite tells its thread to stop, but doesn't wait, and the thread would outlive the loop.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
     async def transact(self, begin: str, work: Callable[[Tx], T]) -> T:
         def whole() -> T:
             self._conn.execute(begin)
