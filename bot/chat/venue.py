@@ -1,6 +1,7 @@
 """Every lobby and table that the bot is running, from start to ending, and across restarts."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,8 @@ from storage.threads import Thread
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
+
+log = logging.getLogger(__name__)
 
 LINGER_SECONDS = 600
 """A thread stays open this long after its game, for the talk that follows."""
@@ -103,6 +106,7 @@ class Venue:
         self.ready = True
         for lobby in self._lobbies.open.values():
             self.keep(lobby, drawn=False)
+        log.info("Ready, with %d games and %d lobbies taken up.", len(self.tables), len(self.doormen))
 
     async def lose(self, place: int, reason: str) -> None:
         """Close whatever was in a thread, channel or server that is gone."""
@@ -144,7 +148,7 @@ class Venue:
         notice = Letter(controls=ending.buttons(thread.match), embed=ending.headline(game, result.record))
         posted = True
         try:
-            await self.post(thread, await ending.letter(game, result, self.faces))
+            await self.post(thread, await ending.letter(arena, result, self.faces))
         except Unreachable:
             return  # The next start tries again.
         except Undeliverable:
