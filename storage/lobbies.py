@@ -26,7 +26,8 @@ class Lobby(BaseModel):
     channel: int
     thread: int = 0
     """Also the id of the lobby's message, from which the thread hangs."""
-    host: str
+    host: str | None
+    """An exhibition has none."""
     people: dict[str, str] = {}
     """Each member's name, in the order that they joined."""
     closes_at: AwareDatetime

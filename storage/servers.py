@@ -1,5 +1,7 @@
 """What each Discord server has chosen."""
 
+from datetime import datetime, timedelta
+
 from pydantic import BaseModel, Field
 
 from games.core import Pace
@@ -12,6 +14,8 @@ class ServerSettings(BaseModel, frozen=True):
     """Where games may be played. With none, anywhere."""
     starter_role: str | None = None
     """The role that may start games. With none, everyone."""
+    ping_role: str | None = None
+    """The role that is told when a lobby opens."""
     lobby_seconds: int = Field(120, ge=15, le=1800)
     type_seconds: int = Field(int(Pace().type_seconds), ge=20, le=600)
     tap_seconds: int = Field(int(Pace().tap_seconds), ge=15, le=600)
@@ -26,3 +30,10 @@ def load(tx: Tx, server: str) -> ServerSettings:
 
 def save(tx: Tx, server: str, settings: ServerSettings) -> None:
     insert(tx, "servers", {"id": server, "settings": settings.model_dump(mode="json")}, replace=True)
+
+
+def claim_ping(tx: Tx, server: str, now: datetime, quiet: timedelta) -> bool:
+    """Whether the server's role has been left in peace for that long. If so, it counts as pinged now."""
+    sql = "INSERT INTO pings VALUES (:server, :now) ON CONFLICT DO UPDATE SET at = :now WHERE at <= :since"
+    times = {"now": int(now.timestamp()), "since": int((now - quiet).timestamp())}
+    return tx.execute(sql, {"server": server, **times}).rowcount == 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.arena import lineup, records, roster
-from bot.arena.arena import Arena
+from bot.arena.arena import Arena, NotFound
 from bot.arena.records import Result
 from bot.forensics.judge import PREFIX, Judge, judge_id
 from bot.forensics.measured import Measured
@@ -48,6 +48,14 @@ async def analyse_free(arena: Arena, viewer: Viewer, match_id: str) -> Report:
     return _shown(await _free_report(arena, result), result, viewer)
 
 
+async def for_server(arena: Arena, server: str, match_id: str, judge: str | None, payer: Payer) -> Report:
+    """As `analyse`, but a server pays a judge only for its own games, and not for browsing everyone's."""
+    viewer = Viewer(server)
+    if (await records.result(arena, viewer, match_id)).record.server == server:
+        return await analyse(arena, viewer, match_id, judge, payer)
+    return await analyse_free(arena, viewer, match_id)
+
+
 async def own_seat(
     arena: Arena, viewer: Viewer, match_id: str, member: str, judge: str | None, payer: Payer
 ) -> SeatReport:
@@ -55,7 +63,7 @@ async def own_seat(
     result = await _finished(arena, viewer, match_id)
     seats = {(holder.server, holder.member): name for name, holder in result.holders.items()}
     if (name := seats.get((viewer.server, member))) is None:
-        raise Refusal("You didn't play in that game, so it has no report on you.")
+        raise NotFound("You didn't play in that game, so it has no report on you.")
     report = await _report(arena, result, await _judge(arena, judge), payer)
     return next(seat for seat in report.seats if seat.name == name)
 

@@ -78,13 +78,14 @@ class Lobbies:
         plan: Plan,
         server: str,
         channels: Sequence[int],
-        host: Person,
+        host: Person | None,
         rules: ServerSettings,
         now: datetime,
     ) -> Lobby:
         """Open a lobby in the first of these channels that has room, or else the quietest.
 
         Whatever would stop the game is refused now. The lobby is stored by `save`, once it has a thread.
+        With no host it is an exhibition, which the server alone pays for.
         """
         lobby = Lobby(
             id=secrets.token_hex(6),
@@ -96,13 +97,15 @@ class Lobbies:
             ),
             server=server,
             channel=channels[0],
-            host=host.member,
-            people={} if plan.watch else {host.member: host.name},
+            host=host.member if host else None,
+            people={host.member: host.name} if host and not plan.watch else {},
             closes_at=now + timedelta(seconds=0 if plan.watch else rules.lobby_seconds),
         )
-        await self._arena.db.read(lambda tx: self._require_models(tx, plan))
+        await self._arena.db.read(lambda tx: _require_models(self._arena, tx, plan))
         await starting.check(self._arena, self._smallest_table(lobby))
-        if plan.watch:
+        if host is None:
+            self._require_no_exhibition(server)
+        elif plan.watch:
             self._require_few_watched(server, host.member)
         else:
             self._require_free(server, host.member)
@@ -152,10 +155,13 @@ class Lobbies:
         """Turn the lobby into a match, in one transaction. After a refusal, the lobby is still open."""
 
         def thread_of(record: MatchRecord) -> Thread:
-            return Thread(match=record.id, **lobby.model_dump(include=set(Thread.model_fields)))
+            blind = self._arena.game(record.game).blind
+            return Thread(
+                match=record.id, report_due=blind, **lobby.model_dump(include=set(Thread.model_fields))
+            )
 
         def store(tx: Tx, record: MatchRecord) -> None:
-            self._require_models(tx, lobby.plan)
+            _require_models(self._arena, tx, lobby.plan)
             lobbies.delete(tx, lobby.id)
             threads.add(tx, thread_of(record))
 
@@ -220,28 +226,43 @@ class Lobbies:
                 return padded
         raise refusals[0]
 
-    def _require_models(self, tx: Tx, plan: Plan) -> None:
-        game = self._arena.game(plan.game)
-        pool = lineup.named(self._arena, tx, plan.models) or lineup.regulars(self._arena, tx)
-        if game.blind and any(each.kind == Kind.HOUSE for each in pool):
-            others = " or ".join(f"/play {each.key}" for each in self._arena.games.values() if not each.blind)
-            raise Refusal(
-                f"{game.title} needs a real model: scripted players can't pass for people. "
-                f"The bot's operator can add one with /models. Meanwhile, try {others}."
-            )
-
     def _require_free(self, server: str, member: str) -> None:
         if self.lobby_of(server, member):
             raise Refusal("You are already in a lobby. Use /leave first to play in another.")
         if any(not each.live.is_out(seat) for each, seat in self.games_of(server, member)):
             raise Refusal("You are still in a game. Finish it first, or give up your seat with /leave.")
 
-    def _require_few_watched(self, server: str, host: str) -> None:
+    def _count_watched(self, server: str, host: str | None) -> int:
         games: list[Lobby | Thread] = [*self.open.values(), *(each.thread for each in self.playing.values())]
-        if sum(e.plan.watch and (e.server, e.host) == (server, host) for e in games) >= MOST_WATCHED_A_HOST:
+        return sum(each.plan.watch and (each.server, each.host) == (server, host) for each in games)
+
+    def _require_no_exhibition(self, server: str) -> None:
+        if self._count_watched(server, None):
+            raise Refusal("The exhibition before it had not finished.")
+
+    def _require_few_watched(self, server: str, host: str) -> None:
+        if self._count_watched(server, host) >= MOST_WATCHED_A_HOST:
             raise Refusal(
                 f"You already have {MOST_WATCHED_A_HOST} games to watch. Let one finish, or /stop it."
             )
+
+
+async def check_exhibition(arena: Arena, server: str, plan: Plan) -> None:
+    """Refuse now whatever would stop that game without people."""
+    await arena.db.read(lambda tx: _require_models(arena, tx, plan))
+    request = MatchRequest(**plan.model_dump(exclude={"watch"}), server=server, payer=Payer(server=server))
+    await starting.check(arena, request)
+
+
+def _require_models(arena: Arena, tx: Tx, plan: Plan) -> None:
+    game = arena.game(plan.game)
+    pool = lineup.named(arena, tx, plan.models) or lineup.regulars(arena, tx)
+    if game.blind and any(each.kind == Kind.HOUSE for each in pool):
+        others = " or ".join(f"/play {each.key}" for each in arena.games.values() if not each.blind)
+        raise Refusal(
+            f"{game.title} needs a real model: scripted players can't pass for people. "
+            f"The bot's operator can add one with /models. Meanwhile, try {others}."
+        )
 
 
 def _request(lobby: Lobby) -> MatchRequest:

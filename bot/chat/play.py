@@ -1,6 +1,7 @@
 """/play, with a subcommand for each game, and the Rematch button."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
@@ -10,10 +11,11 @@ from discord import app_commands
 from discord.utils import utcnow
 
 from bot.arena import lineup
-from bot.chat import permissions
+from bot.arena.starting import Person
+from bot.chat import permissions, pings
 from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, server_of, tell
 from bot.chat.controls import Control, suggestions
-from bot.chat.lobby import notice, person
+from bot.chat.lobby import Doorman, notice, person
 from bot.chat.text import cut, thread_link
 from games.core import Game, Refusal
 from storage import servers, threads
@@ -49,8 +51,27 @@ async def open_lobby(interaction: Interaction, plan: Plan, rematch_of: str | Non
     rules = await bot.arena.db.read(lambda tx: servers.load(tx, server))
     _require_starter(interaction, rules)
     channels = _channels(interaction, rules)
-    lobbies = bot.venue.lobbies
-    lobby = await lobbies.create(plan, server, list(channels), person(interaction), rules, utcnow())
+    doorman = await post_lobby(bot, plan, channels, person(interaction), rules, rematch_of)
+    if plan.watch:
+        await tell(interaction, f"Take a seat in the audience: {thread_link(doorman.lobby)}")
+        return
+    channel = channels[doorman.lobby.channel]
+    if role := channel.guild.get_role(int(rules.ping_role or 0)):
+        bot.spawn(pings.call_role(bot, doorman.lobby, channel, role))
+    await doorman.welcome(interaction)
+
+
+async def post_lobby(
+    bot: "Bluffhouse",
+    plan: Plan,
+    channels: Mapping[int, discord.TextChannel],
+    host: Person | None,
+    rules: ServerSettings,
+    rematch_of: str | None = None,
+) -> Doorman:
+    """Open a lobby, with its message and thread, in one of a server's channels."""
+    lobbies, server = bot.venue.lobbies, str(next(iter(channels.values())).guild.id)
+    lobby = await lobbies.create(plan, server, list(channels), host, rules, utcnow())
     lobby.rematch_of = rematch_of
     try:
         await _post(bot.arena.game(plan.game), lobby, channels[lobby.channel])
@@ -58,11 +79,7 @@ async def open_lobby(interaction: Interaction, plan: Plan, rematch_of: str | Non
     except Exception:
         await lobbies.close(lobby)
         raise
-    doorman = bot.venue.keep(lobby, drawn=True)
-    if plan.watch:
-        await tell(interaction, f"Take a seat in the audience: {thread_link(lobby)}")
-    else:
-        await doorman.welcome(interaction)
+    return bot.venue.keep(lobby, drawn=True)
 
 
 async def _post(game: Game, lobby: Lobby, channel: discord.TextChannel) -> None:
@@ -110,13 +127,14 @@ def _channels(interaction: Interaction, rules: ServerSettings) -> dict[int, disc
         )
     if not channels:
         raise Refusal("Games need an ordinary text channel, where the bot can open a thread. Try in one.")
-    lacking = {channel: permissions.missing(channel.permissions_for(guild.me)) for channel in channels}
-    if usable := {channel.id: channel for channel in channels if not lacking[channel]}:
-        return usable
-    raise Refusal(
-        f"I can't run a game in #{channels[0].name} without these permissions: "
-        f"{', '.join(lacking[channels[0]])}. Ask an admin to grant them."
-    )
+    return permissions.usable(channels)
+
+
+def models_named(typed: str) -> tuple[str, ...]:
+    models = tuple(typed.replace(",", " ").split())
+    if len(models) > MOST_MODELS:
+        raise Refusal(f"Name at most {MOST_MODELS} models.")
+    return models
 
 
 async def _suggest_models(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -148,9 +166,7 @@ def _command(game: Game) -> app_commands.Command[Any, ..., None]:
 
     async def play(interaction: Interaction, **given: Any) -> None:  # noqa: ANN401
         await acknowledge(interaction)
-        models = tuple((given["models"] or "").replace(",", " ").split())
-        if len(models) > MOST_MODELS:
-            raise Refusal(f"Name at most {MOST_MODELS} models.")
+        models = models_named(given["models"] or "")
         options = {name: given[shown] for shown, name in own.items() if given[shown] is not None}
         plan = Plan(
             game=game.key, models=models, size=given["size"], options=options, watch=bool(given["watch"])

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.arena import cards, lineup, profiles
+from bot.arena import analysis, cards, lineup, profiles
 from bot.chat import browsing
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Link, Screen, handle
@@ -22,6 +22,8 @@ from storage.database import Tx
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
+
+MOST_TELLS = 5
 
 
 class ProfileLink(Link, template=r"profile:.+"):
@@ -79,6 +81,8 @@ async def _screen(interaction: Interaction, who: str, game: str | None, season: 
     arena = interaction.client.arena
     found = await profiles.profile(arena, who, server=server_of(interaction), game_key=game, season=season)
     text, picture = await asyncio.to_thread(_present, found)
+    if found.competitor.kind == Kind.MODEL:
+        text += _tells(await analysis.tells(arena, who))
     rest = f"{handle(found.season)}:{who if found.competitor.kind == Kind.PERSON else handle(who)}"
     games, here = (
         {f"{key}:{rest}": each.title for key, each in arena.games.items()},
@@ -102,6 +106,16 @@ def _present(found: profiles.Profile) -> tuple[str, Picture]:
     for title, records in (("Roles", career.roles), (career.rivals_title, career.rivals)):
         told += [f"\n**{title}**", *map(_record, records)] if records else []
     return "\n".join(told), portrait.profile(career)
+
+
+def _tells(tells: analysis.Tells) -> str:
+    if not tells.seats:
+        return ""
+    seats = f"{tells.seats} seat" + "s" * (tells.seats != 1)
+    rows = [f"{each.headline}: in {each.reports} of {tells.seats}" for each in tells.usual[:MOST_TELLS]]
+    return "\n".join(
+        [f"\n\n**Usual tells**, from the forensic reports on its last {seats}", *(rows or ["None found."])]
+    )
 
 
 def _record(record: portrait.Record) -> str:

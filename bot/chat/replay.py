@@ -22,6 +22,7 @@ from bot.chat import browsing
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Link, Screen
 from bot.chat.controls import MOST_OPTIONS, Control, attachment
+from bot.chat.forensics import report_button
 from bot.chat.text import cut, escape, length
 from games.core import Event, Game, Refusal, clean_text
 from storage.matches import MatchRecord, Search, Status, Viewer
@@ -114,7 +115,7 @@ class Replays(commands.Cog):
         # A point of view that has not begun by that place opens at its first page.
         number = min(max(number, at.place != RESULT), len(places) - 1)
         at = replace(at, match=record.id, place=places[number])
-        controls = _controls(record, outline, at, places)
+        controls = _controls(game, record, outline, at, places)
         view = f"As {clean_text(seat)} saw it" if seat else "Everything revealed"
         footer = f"Page {number + 1} of {len(places)} · {view} · Game {record.id}"
         if number == 0:
@@ -192,7 +193,9 @@ def _result(result: Result) -> str:
     return "\n".join([*told, f"*{unrated}{records.cost(record)}.*"])
 
 
-def _controls(record: MatchRecord, outline: Outline, at: Address, places: list[int]) -> list[Control]:
+def _controls(
+    game: Game, record: MatchRecord, outline: Outline, at: Address, places: list[int]
+) -> list[Control]:
     number = places.index(at.place)
     before, after = (
         replace(at, place=places[each]) if 0 <= each < len(places) else None
@@ -207,6 +210,7 @@ def _controls(record: MatchRecord, outline: Outline, at: Address, places: list[i
     return [
         *PageLink.steps(before, after),
         *(FileButton.button(f"record:{form}:{record.id}", label) for form, label in forms.items()),
+        *([report_button(record.id)] if game.blind else []),
         PageLink.menu("jump", "Jump to…", stops),
         PageLink.menu("seat", "Point of view", views, at),
     ]

@@ -9,14 +9,16 @@ import discord
 from discord import app_commands, ui
 from discord.ext import commands
 
-from bot.chat import browsing, permissions
-from bot.chat.answers import Interaction, manages_server, server_of
+from bot.chat import browsing, exhibitions, permissions, pings
+from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Screen
 from bot.chat.controls import MOST_OPTIONS, Control, Form
 from bot.providers.spending import dollars
 from games.core import Refusal
+from storage import exhibitions as bookings
 from storage import servers
 from storage.database import Tx
+from storage.exhibitions import Exhibition
 from storage.servers import ServerSettings
 
 if TYPE_CHECKING:
@@ -26,16 +28,28 @@ TIMERS = {"lobby_seconds": "Lobby wait", "type_seconds": "Time to type", "tap_se
 CAP = "daily_cap_usd"
 
 
-class SettingControl(Control, template=r"settings:(?P<what>channels|starters|numbers)"):
+class SettingControl(
+    Control, template=r"settings:(?P<what>channels|starters|ping|numbers|exhibitions|no-exhibitions)"
+):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
-        server = _managed_server(interaction)
-        if found["what"] == "numbers":
-            chosen = await interaction.client.arena.db.read(lambda tx: servers.load(tx, server))
+        server, db, what = permissions.managed_server(interaction), interaction.client.arena.db, found["what"]
+        if what == "numbers":
+            chosen = await db.read(lambda tx: servers.load(tx, server))
             await interaction.response.send_modal(NumbersForm(chosen, _ceiling(interaction)))
+        elif what == "exhibitions":
+            booked = await db.read(lambda tx: bookings.find(tx, server))
+            await interaction.response.send_modal(exhibitions.ScheduleForm(interaction, booked, _show))
+        elif what == "no-exhibitions":
+            await browsing.hold(interaction)
+            await db.write(lambda tx: bookings.delete(tx, server))
+            await _show(interaction)
         elif isinstance(self.item, ui.ChannelSelect):
             await _change(interaction, {"channels": tuple(str(each.id) for each in self.item.values)})
         elif isinstance(self.item, ui.RoleSelect):
-            await _change(interaction, {"starter_role": next((str(r.id) for r in self.item.values), None)})
+            role = next((str(each.id) for each in self.item.values), None)
+            if what == "ping" and role == server:  # The id of @everyone is the server's.
+                raise Refusal("I never ping everyone. Choose a role that members can opt into.")
+            await _change(interaction, {"ping_role" if what == "ping" else "starter_role": role})
 
 
 class NumbersForm(Form, title="Timers and spending"):
@@ -56,27 +70,21 @@ class NumbersForm(Form, title="Timers and spending"):
             self.add_item(ui.Label(text=label, component=self._boxes[key]))
 
     async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
-        _managed_server(interaction)
+        permissions.managed_server(interaction)
         typed = {key: box.value.strip() for key, box in self._boxes.items()}
         timers = {key: _seconds(key, typed[key]) for key in TIMERS}
         await _change(interaction, {**timers, CAP: _cap(typed[CAP], _ceiling(interaction))})
 
 
 class ServerChoices(commands.Cog):
-    @app_commands.command(description="Choose this server's game channels, hosts, timers and spending cap.")
+    @app_commands.command(
+        description="Choose this server's channels, hosts, pings, exhibitions, timers and cap."
+    )
     @app_commands.default_permissions(manage_guild=True)
     async def settings(self, interaction: Interaction) -> None:
-        server = _managed_server(interaction)
+        permissions.managed_server(interaction)
         await browsing.hold(interaction)
-        chosen = await interaction.client.arena.db.read(lambda tx: servers.load(tx, server))
-        await browsing.show(interaction, _screen(interaction, chosen))
-
-
-def _managed_server(interaction: Interaction) -> str:
-    """Checked on every use: a server can open the command to anyone, and a screen outlives a role."""
-    if not manages_server(interaction):
-        raise Refusal("Only members with Manage Server can see or change these settings.")
-    return server_of(interaction)
+        await _show(interaction)
 
 
 def _ceiling(interaction: Interaction) -> float:
@@ -115,20 +123,45 @@ def _cap(typed: str, ceiling: float) -> float | None:
 async def _change(interaction: Interaction, changes: Mapping[str, object]) -> None:
     server = server_of(interaction)
 
-    def write(tx: Tx) -> ServerSettings:
+    def write(tx: Tx) -> None:
         chosen = ServerSettings.model_validate({**servers.load(tx, server).model_dump(), **changes})
         servers.save(tx, server, chosen)
-        return chosen
 
     await browsing.hold(interaction)
-    await browsing.show(interaction, _screen(interaction, await interaction.client.arena.db.write(write)))
+    await interaction.client.arena.db.write(write)
+    await _show(interaction)
 
 
-def _screen(interaction: Interaction, chosen: ServerSettings) -> Screen:
+async def _show(interaction: Interaction) -> None:
+    server, db = server_of(interaction), interaction.client.arena.db
+    chosen, booked = await db.read(lambda tx: (servers.load(tx, server), bookings.find(tx, server)))
+    await browsing.show(interaction, _screen(interaction, chosen, booked))
+
+
+def _describe_ping(role: discord.Role | None) -> list[str]:
+    if role is None:
+        return ["**Ping when a lobby opens:** nobody"]
+    told = [f"**Ping when a lobby opens:** {role.mention}, at most once in {pings.QUIET_MINUTES} minutes"]
+    if not (role.mentionable or role.guild.me.guild_permissions.mention_everyone):
+        told.append("⚠️ Nobody is notified until you switch on **Allow anyone to @mention this role** for it.")
+    return told
+
+
+def _role_menu(what: str, placeholder: str, role: discord.Role | None) -> SettingControl:
+    chosen = [role] if role else []
+    return SettingControl(
+        ui.RoleSelect(
+            custom_id=f"settings:{what}", placeholder=placeholder, min_values=0, default_values=chosen
+        )
+    )
+
+
+def _screen(interaction: Interaction, chosen: ServerSettings, booked: Exhibition | None) -> Screen:
     guild, role, own = interaction.guild, chosen.starter_role, chosen.daily_cap_usd
     # Discord rejects a select whose default no longer exists.
     channels = [found for each in chosen.channels if guild and (found := guild.get_channel(int(each)))]
     starters = guild.get_role(int(role)) if guild and role else None
+    pinged = guild.get_role(int(chosen.ping_role or 0)) if guild else None
     ceiling = _ceiling(interaction)
     cap = f"{dollars(ceiling)}, set by the operator"
     if own is not None and own < ceiling:
@@ -141,8 +174,10 @@ def _screen(interaction: Interaction, chosen: ServerSettings) -> Screen:
             if (lacking := permissions.missing(each.permissions_for(each.guild.me)))
         ),
         f"**Who may start games:** {f'<@&{role}>' if role else 'everyone'}",
+        *_describe_ping(pinged),
         *(f"**{label}:** {getattr(chosen, key)} seconds" for key, label in TIMERS.items()),
         f"**Daily cap on model spending:** {cap}",
+        *exhibitions.describe(interaction.client, booked),
     ]
     where: ui.ChannelSelect[ui.View] = ui.ChannelSelect(
         custom_id="settings:channels",
@@ -152,15 +187,15 @@ def _screen(interaction: Interaction, chosen: ServerSettings) -> Screen:
         max_values=MOST_OPTIONS,
         default_values=channels,
     )
-    who: ui.RoleSelect[ui.View] = ui.RoleSelect(
-        custom_id="settings:starters",
-        placeholder="Who may start games: everyone",
-        min_values=0,
-        default_values=[starters] if starters else [],
-    )
-    numbers = SettingControl.button("settings:numbers", "Timers and spending")
+    controls = [
+        SettingControl(where),
+        _role_menu("starters", "Who may start games: everyone", starters),
+        _role_menu("ping", "Ping when a lobby opens: nobody", pinged),
+        SettingControl.button("settings:numbers", "Timers and spending"),
+        SettingControl.button("settings:exhibitions", "Schedule exhibitions"),
+        *([SettingControl.button("settings:no-exhibitions", "Stop exhibitions")] if booked else []),
+    ]
     footer = "Changes are saved at once, and hold for new games."
-    controls = [SettingControl(where), SettingControl(who), numbers]
     return Screen("Server settings", "\n".join(told), controls, footer=footer)
 
 
