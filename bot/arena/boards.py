@@ -13,7 +13,7 @@ from bot.arena.fitting import Fitted, fitted
 from bot.ratings import ladder
 from bot.ratings.fit import Z_90
 from games.core import Cause, Game, Measure, Refusal
-from storage import competitors, ratings, seasons
+from storage import competitors, ratings, seasons, spectators
 from storage.competitors import Competitor, Kind
 from storage.database import Tx
 from storage.ratings import Key, Rating
@@ -104,6 +104,18 @@ def season_named(tx: Tx, name: str | None) -> str:
     if name not in (known := seasons.names(tx)):
         raise Refusal(f"There is no season called {name[:80]!r}. Choose from {', '.join(known)}.")
     return name
+
+
+async def detectives(
+    arena: Arena, game: Game, server: str, season: str | None
+) -> tuple[str, list[spectators.Detective]]:
+    """The season's name, and the server's spectators by their points."""
+
+    def read(tx: Tx) -> tuple[str, list[spectators.Detective]]:
+        name = season_named(tx, season)
+        return name, spectators.board(tx, server, name, game.key)
+
+    return await arena.db.scan(read)
 
 
 def fit_points(log_odds: float) -> int:

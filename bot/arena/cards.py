@@ -48,15 +48,18 @@ def end_card(game: Game, result: Result) -> Picture:
     )
 
 
+def held_ballots(events: Iterable[Event]) -> list[tuple[str, Ballots]]:
+    """Each ballot in which anyone was named, with its chapter."""
+    return [
+        (e.chapter, counted) for e in events if (counted := e.read(Ballots)) and any(counted.votes.values())
+    ]
+
+
 def votes(game: Game, record: MatchRecord, events: Iterable[Event]) -> Picture | None:
     """The last ballots in which anyone was named, if there were any."""
     role = game.roles[0].name
     hidden = {seat.name for seat in record.seats if seat.role == role}
-    held = [
-        ballots.Ballot(event.chapter, counted.votes, hidden)
-        for event in events
-        if (counted := event.read(Ballots)) and any(counted.votes.values())
-    ]
+    held = [ballots.Ballot(chapter, counted.votes, hidden) for chapter, counted in held_ballots(events)]
     if not held:
         return None
     seats, most = [seat.name for seat in record.seats[: ballots.MOST_SEATS]], ballots.MOST_BALLOTS

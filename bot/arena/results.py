@@ -1,7 +1,8 @@
-"""Closing a match: its result and its rating changes, in one transaction and exactly once."""
+"""Closing a match: its result, rating changes and spectators' scores, in one transaction and only once."""
 
 from datetime import UTC, datetime
 
+from bot.arena import detectives
 from bot.ratings import ladder
 from games.core import Cause, Match
 from storage import calls, matches, ratings, spending
@@ -44,6 +45,7 @@ def conclude(tx: Tx, record: MatchRecord, failure: str | None = None) -> None:
     record.finished_at, record.owner = datetime.now(UTC), None
     rate(tx, record)
     matches.save(tx, record)
+    detectives.settle(tx, record)
     spending.release(tx, record.id)
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import discord
 
-from bot.arena import records
+from bot.arena import cards, detectives, records
+from bot.arena.arena import Arena
+from bot.arena.detectives import Crowd
 from bot.arena.records import Result
 from bot.chat import posts
 from bot.chat.controls import COLOUR
@@ -13,11 +15,15 @@ from bot.chat.outbox import Letter
 from bot.chat.personas import Faces
 from bot.chat.play import rematch_button
 from bot.chat.replay import replay_button
+from bot.chat.spectators import spectate_button
 from bot.chat.text import cut, escape, lines
-from bot.pictures.ending import EndCard, SeatResult, end_card
+from bot.chat.votes import votes_button
+from bot.pictures.sheet import counted
 from games.core import Game
-from storage.competitors import Kind
+from storage import history
 from storage.matches import MatchRecord, SeatRecord
+
+MOST_DETECTIVES = 5
 
 
 def buttons(match_id: str) -> tuple[discord.ui.Item[Any], ...]:
@@ -32,8 +38,8 @@ def headline(game: Game, record: MatchRecord) -> discord.Embed:
     return discord.Embed(title=f"{game.title}: closed early", description=escape(record.reason or "", 500))
 
 
-async def letter(game: Game, result: Result, faces: Faces) -> Letter:
-    record = result.record
+async def letter(arena: Arena, result: Result, faces: Faces) -> Letter:
+    record, game = result.record, arena.game(result.record.game)
     embed = headline(game, record)
     roll = []
     for role in sorted((role.name for role in game.roles), key=lambda role: role != record.winner):
@@ -43,11 +49,30 @@ async def letter(game: Game, result: Result, faces: Faces) -> Letter:
     why = cut(record.reason or "", 500) if record.summary else ""  # Otherwise it is the headline.
     unrated = "" if record.rated else f"Unrated. {why}".strip()
     embed.set_footer(text=lines([unrated, f"{records.cost(record)} · Game {record.id}"]))
-    picture = None
+    controls, picture = list(buttons(record.id)), None
+    events = await arena.db.scan(lambda tx: history.events(tx, record.number))
+    if cards.held_ballots(events):
+        controls.append(votes_button(record.id))
+    if crowd := await detectives.crowd(arena, record):
+        embed.add_field(name="The crowd", value=_crowd(crowd))
+        controls.append(spectate_button(record.id, "My score"))
     if record.winner:
-        picture = await asyncio.to_thread(end_card, _card(game, result))
+        picture = await asyncio.to_thread(cards.end_card, game, result)
         embed.set_image(url=f"attachment://{picture.name}")
-    return Letter(controls=buttons(record.id), embed=embed, picture=picture)
+    return Letter(controls=tuple(controls), embed=embed, picture=picture)
+
+
+def _crowd(crowd: Crowd) -> str:
+    named = " · ".join(f"{'✅' if right else '❌'} {seat} ({count})" for seat, count, right in crowd.named)
+    best = [f"{escape(name, 70)} **{points:+}**" for name, points in crowd.scores if points > 0]
+    return lines(
+        [
+            f"{crowd.right} of {counted(len(crowd.scores), 'spectator')} called it right.",
+            named and f"Named: {named}",
+            f"Best detectives: {' · '.join(best[:MOST_DETECTIVES])}" if best else "",
+        ],
+        1024,
+    )
 
 
 def _line(seat: SeatRecord, result: Result, faces: Faces) -> str:
@@ -61,25 +86,3 @@ def _line(seat: SeatRecord, result: Result, faces: Faces) -> str:
 
 def _title(role: str) -> str:
     return role.upper() if len(role) <= 2 else role.capitalize()  # Two letters are an abbreviation.
-
-
-def _card(game: Game, result: Result) -> EndCard:
-    record, seats = result.record, []
-    for seat in record.seats:
-        holder, (rating, change) = result.holders[seat.name], records.rating_change(seat) or (None, None)
-        seats.append(
-            SeatResult(
-                alias=seat.name,
-                role=seat.role,
-                holder=holder.name,
-                won=bool(seat.won),
-                kind="" if holder.kind == Kind.HOUSE else holder.kind,  # Its name says that it is scripted.
-                hidden=seat.role == game.roles[0].name,
-                points=int(seat.tallies["points"]) if "points" in seat.tallies else None,
-                rating=rating,
-                change=change,
-            )
-        )
-    cost = None if record.total("unpriced_tokens") else record.total("usd")
-    note = f"Game {record.id}" + ("" if record.rated else " · unrated")
-    return EndCard(game.title, record.summary or "", seats, cost, note)

@@ -21,6 +21,7 @@ from games.core import Game
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
+DETECTIVES = "detectives"
 _METHODS = {Method.OPENSKILL: "Ladder (OpenSkill)", Method.FIT: "Whole-season fit"}
 _ORDERS = {Method.OPENSKILL: "Ranked by rating less its uncertainty.", Method.FIT: "Ranked by fitted skill."}
 
@@ -29,7 +30,7 @@ _ORDERS = {Method.OPENSKILL: "Ranked by rating less its uncertainty.", Method.FI
 class Address:
     game: str
     choice: str
-    """A role, an unrated variant, or nothing for overall."""
+    """A role, an unrated variant, the detectives, or nothing for overall."""
     method: str
     season: str
     """Its handle."""
@@ -54,7 +55,7 @@ class Leaderboards(commands.Cog):
     @app_commands.command(description="Show who is best at a game.")
     @app_commands.describe(
         game="Which game.",
-        role="Rank by one role alone.",
+        role="Rank by one role alone, or choose detectives for the best spectators.",
         season="An earlier season.",
         method="The running ladder, or one fit of the whole season with ranges for the ranks.",
     )
@@ -87,11 +88,14 @@ def _choices(game: Game) -> dict[str, str]:
         "": "Overall",
         **{role.name: f"As {role.name}" for role in game.roles},
         **{variant: f"The {variant} game" for variant in game.unrated_variants},
+        DETECTIVES: "Detectives",
     }
 
 
 async def _screen(interaction: Interaction, at: Address, season: str | None) -> Screen:
     game = interaction.client.arena.game(at.game)
+    if at.choice == DETECTIVES:
+        return await _detectives(interaction, game, at, season)
     build = _variant_record if at.choice in game.unrated_variants else _ratings
     return await build(interaction, game, at, season)
 
@@ -127,6 +131,20 @@ async def _variant_record(interaction: Interaction, game: Game, at: Address, sea
     ]
     text = [escape(_about(game, at, season, pages)), *(told or ["Nobody here has played it yet."])]
     footer = "This server's people, apart from the ladder."
+    return Screen(f"{game.title} leaderboard", "\n".join(text), _controls(game, at, pages), footer=footer)
+
+
+async def _detectives(interaction: Interaction, game: Game, at: Address, season: str | None) -> Screen:
+    season, board = await boards.detectives(interaction.client.arena, game, server_of(interaction), season)
+    rows, page, pages = page_of(board, at.page, MOST_ROWS)
+    at = replace(at, season=handle(season), page=page)
+    told = [
+        f"**{1 + sum(other.points > each.points for other in board)}. {escape(each.name, 80)}** · "
+        f"**{each.points:,}** in {counted(each.games, 'game')} · named {each.hits:,} of {each.named:,} right"
+        for each in rows
+    ]
+    text = [escape(_about(game, at, season, pages)), *(told or ["No calls yet. Make one with `/spectate`."])]
+    footer = "This server's spectators, by points. Early right calls earn most; guessing earns 0 on average."
     return Screen(f"{game.title} leaderboard", "\n".join(text), _controls(game, at, pages), footer=footer)
 
 

@@ -3,17 +3,17 @@
 import logging
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import ButtonStyle
 from discord.utils import utcnow
 
 from bot.arena.clock import Bell
-from bot.arena.starting import Person
-from bot.chat import posts
+from bot.chat import posts, spectators
 from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, tell
 from bot.chat.controls import COLOUR, Control, view
+from bot.chat.members import person
 from bot.chat.outbox import Letter
 from bot.chat.panels import remind_button
 from bot.chat.text import countdown, cut, escape, lines, small, thread_link
@@ -36,10 +36,6 @@ class LobbyButton(Control, template=r"lobby:(?P<lobby>\w+):(?P<action>join|leave
         doorman = interaction.client.venue.doorman(found["lobby"])
         actions = {"join": doorman.join, "leave": doorman.leave, "spectate": doorman.spectate}
         await actions.get(found["action"], doorman.hurry)(interaction)
-
-
-def person(interaction: Interaction) -> Person:
-    return Person(member=str(interaction.user.id), name=interaction.user.display_name)
 
 
 def notice(game: Game, lobby: Lobby, *, queued: bool = False) -> Letter:
@@ -101,6 +97,7 @@ class Doorman:
         self._drawn = _face(notice(self._game, lobby)) if drawn else None
         self._why_closed = "Everyone left."
         self._guests: dict[str, Interaction] = {}
+        self._audience: dict[str, Interaction] = {}
 
     def wake(self) -> None:
         self._bell.ring()
@@ -123,7 +120,9 @@ class Doorman:
         await tell(interaction, "You have left the lobby.")
 
     async def spectate(self, interaction: Interaction) -> None:
-        await tell(interaction, f"Watch {self._game.title} in {thread_link(self.lobby)}")
+        self._audience[str(interaction.user.id)] = interaction
+        later = "When it starts, you get a private panel here to make your call from."
+        await tell(interaction, f"Watch {self._game.title} in {thread_link(self.lobby)}\n{later}")
 
     async def hurry(self, interaction: Interaction) -> None:
         if str(interaction.user.id) != self.lobby.host and not manages_server(interaction):
@@ -165,14 +164,25 @@ class Doorman:
         return False
 
     async def _start(self) -> None:
-        self._venue.host(await self._lobbies.start(self.lobby))
+        playing = await self._lobbies.start(self.lobby)
+        self._venue.host(playing)
         link = thread_link(self.lobby)
         embed = _embed(self._game, self.lobby, f"**Playing now** in {link}")
-        await self._draw(Letter(controls=(discord.ui.Button(label="Open the game", url=link),), embed=embed))
+        match_id = playing.thread.match
+        buttons = (
+            discord.ui.Button[Any](label="Open the game", url=link),
+            spectators.spectate_button(match_id),
+        )
+        await self._draw(Letter(controls=buttons, embed=embed))
         for member, interaction in self._guests.items():
             if member in self.lobby.people and not interaction.is_expired():
                 with suppress(*TROUBLE):
                     await tell(interaction, f"Your game has started. Go to {link} and press **My role**.")
+        for member, interaction in self._audience.items():
+            if member not in self.lobby.people and not interaction.is_expired():
+                with suppress(Refusal, *TROUBLE):
+                    embed, _, controls = (await spectators.screen(interaction, match_id)).compose()
+                    await interaction.followup.send(embed=embed, view=controls, ephemeral=True)
 
     async def _draw(self, letter: Letter) -> bool:
         """Edit the lobby's message if it would change, and say whether it did."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import discord
 from discord import ui
 
+from bot.chat import spectators
 from bot.chat.answers import Interaction, acknowledge, explain, tell
 from bot.chat.controls import MOST_OPTIONS, Control
 from bot.chat.text import cut, escape
@@ -29,6 +30,8 @@ class MoveControl(Control, template=rf"move:{_ADDRESS}(?:=(?P<value>.+)|:\d+)?")
     """Plays its move with its value, or opens a form for a move that needs more."""
 
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        if await spectators.divert(interaction, found["match"]):
+            return
         table, seat = interaction.client.venue.seat(interaction, found["match"])
         offer = _offer(table.live.decision(seat, found["decision"]), found["move"])
         arguments, values = offer.move.arguments(), [found["value"]] if found["value"] else self.picked

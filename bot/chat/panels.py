@@ -12,7 +12,7 @@ import discord
 from discord.utils import utcnow
 
 from bot.arena.clock import Bell
-from bot.chat import moves
+from bot.chat import moves, spectators
 from bot.chat.answers import TROUBLE, Interaction, acknowledge, tell
 from bot.chat.controls import COLOUR, Control, attachment, view
 from bot.chat.text import countdown, cut, escape, lines
@@ -37,6 +37,8 @@ CLOSED = "Your game is over."
 
 class PanelButton(Control, template=r"panel:(?P<match>[^:]+)"):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
+        if await spectators.divert(interaction, found["match"]):
+            return
         table, seat = interaction.client.venue.seat(interaction, found["match"])
         table.live.attend(seat)
         await table.panels.open(seat, interaction)
@@ -167,7 +169,7 @@ class Panels:
             refresh = PanelButton.button(f"panel:{match_id}", "Refresh")
             return embed.set_footer(text=notice), [refresh] if notice == LAPSED else []
         if (decision := live.shown.decisions.get(seat)) is None:
-            return embed, []
+            return embed, [spectators.spectate_button(match_id)] if live.is_out(seat) else []
         ends = self._table.deadline()
         clock = f"⏳ Ends {countdown(ends)}" if ends else "⏳ The clock starts when the thread has caught up."
         if live.shown.phase.quiet and not decision.due:

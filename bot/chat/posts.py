@@ -6,6 +6,7 @@ from datetime import datetime
 
 import discord
 
+from bot.arena.gallery import names_holders
 from bot.arena.runner import LiveMatch
 from bot.chat.controls import COLOUR
 from bot.chat.personas import Faces
@@ -77,7 +78,12 @@ def opening(live: LiveMatch, faces: Faces) -> discord.Embed:
             inline=False,
         )
     else:
-        cast = (f"{faces.badge(s.name)} · {escape(live.holders[s.name].name, 100)}" for s in seats)
+        holders = {seat.name: escape(live.holders[seat.name].name, 100) for seat in seats}
+        cast = [f"{faces.badge(seat)} · {name}" for seat, name in holders.items()]
+        if not names_holders(live):
+            rivals = " and ".join(sorted(set(holders.values())))
+            why = f"{rivals} are playing. Their seats are shown at the end, so as not to give the game away."
+            cast = [_row([faces.badge(seat) for seat in holders]), why]
         embed.description = lines([rules(live.game), "**At the table**", *cast], 4000)
         embed.set_footer(
             text="No people play in this one. The table can't read ordinary chat, so talk freely."

@@ -1,13 +1,14 @@
 """/say and /vote: the quick way to make whichever move they mean at this moment."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from discord import app_commands
 from discord.ext.commands import Cog
 
 from bot.arena import commands
-from bot.chat import moves
+from bot.chat import moves, spectators
 from bot.chat.answers import Interaction
 from bot.chat.controls import suggestions
 from games.core import Decision, Refusal
@@ -22,10 +23,13 @@ class Speaking(Cog):
     async def say(self, interaction: Interaction, text: str, to: str | None = None) -> None:
         await _play(interaction, lambda decision: commands.say(decision, text, to))
 
-    @app_commands.command(description="Cast your vote in your game.")
-    @app_commands.describe(choice="Whom or what you vote for.")
+    @app_commands.command(description="Cast your vote in your game, or make your call in one that you watch.")
+    @app_commands.describe(choice="Whom or what you vote for. A spectator may list several, with commas.")
     async def vote(self, interaction: Interaction, choice: str) -> None:
-        await _play(interaction, lambda decision: commands.vote(decision, choice))
+        if table := spectators.watched(interaction):
+            await spectators.call(interaction, table, choice)
+        else:
+            await _play(interaction, lambda decision: commands.vote(decision, choice))
 
     @say.autocomplete("to")
     async def _addressees(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -33,6 +37,9 @@ class Speaking(Cog):
 
     @vote.autocomplete("choice")
     async def _ballot(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        with suppress(Refusal):
+            if table := spectators.watched(interaction):
+                return suggestions(table.gallery.completions(typed), "")
         return suggestions(_choices(interaction, commands.ballot), typed)
 
 

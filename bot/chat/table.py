@@ -11,13 +11,16 @@ import discord
 from discord.utils import utcnow
 
 from bot.arena.clock import Bell
+from bot.arena.gallery import Gallery, names_holders
 from bot.arena.lobbies import Playing
 from bot.arena.stage import Snapshot
 from bot.chat import moves, posts
 from bot.chat.outbox import Letter, Undeliverable
 from bot.chat.panels import Panels, remind_button, role_button
+from bot.chat.peeking import peek_button
 from bot.chat.posts import Post
 from bot.chat.reminders import Reminders
+from bot.chat.spectators import spectate_button
 from bot.chat.text import lines, small
 from games.core import Refusal
 from storage import threads
@@ -57,6 +60,8 @@ class Table:
         self._people = self.live.record.private
         self._now = asyncio.get_running_loop().time
         self._cursor = self.thread.cursor or 0
+        self.gallery = Gallery(bot.arena, self.live, lambda: self._cursor)
+        self.drawing = asyncio.Lock()
         self._notice = "" if self.thread.cursor is None else small(RESUMED)
         self._announced: Snapshot | None = None
         self._deadline: tuple[tuple[str, float | None], datetime] | None = None
@@ -121,7 +126,10 @@ class Table:
             self._progress.set()
 
     async def _post_opening(self) -> None:
-        controls = (role_button(self.thread.match), remind_button()) if self._people else ()
+        match_id = self.thread.match
+        controls: tuple[discord.ui.Item[Any], ...] = (spectate_button(match_id), peek_button(match_id))
+        if self._people:
+            controls = role_button(match_id), remind_button(), spectate_button(match_id)
         await self._outbox.turn(people=self._people)
         letter = Letter(controls=controls, embed=posts.opening(self.live, self._faces))
         await self._outbox.send(self.thread.thread, letter)
@@ -168,6 +176,8 @@ class Table:
         if self._people and (prompts or chatting):
             controls = moves.controls(self.thread.match, phase.id, phase.offers, compact=compact)
             controls.append(role_button(self.thread.match))
+        if not self._people and not speaker and self.live.shown.deadline is not None:
+            controls = [spectate_button(self.thread.match, "Make your call")]
         if self._people and prompts:
             deadline = None if phase.quiet else self._fix_deadline()
             last_shown, at = self._clock_shown
@@ -176,7 +186,7 @@ class Table:
                 self._clock_shown = deadline, self._now()
         if tally:
             parts.append(posts.tally(phase))
-        holder = None if self._people or not speaker else self.live.holders[speaker].name
+        holder = self.live.holders[speaker].name if speaker and names_holders(self.live) else None
         return Letter(
             lines(parts), tuple(controls), self._faces.persona(speaker, holder) if speaker else None
         )

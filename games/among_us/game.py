@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from string import Template
 
-from games.among_us import screens
+from games.among_us import facts, screens
 from games.among_us.deal import (
     COLOURS,
     CREWMATE,
@@ -25,7 +25,20 @@ from games.among_us.match import AmongUsMatch
 from games.among_us.moves import MOVES, STATEMENT_LIMIT
 from games.among_us.ship import Plan, Ship
 from games.among_us.wording import counted, listed
-from games.core import Event, Forecast, Game, Measure, Panel, ReadAsset, Role, Scene, Script, Setup, Strength
+from games.core import (
+    Event,
+    Forecast,
+    Game,
+    Measure,
+    Panel,
+    Quarry,
+    ReadAsset,
+    Role,
+    Scene,
+    Script,
+    Setup,
+    Strength,
+)
 
 
 class AmongUs(Game):
@@ -91,6 +104,18 @@ class AmongUs(Game):
 
     def forecast(self, setup: Setup) -> Forecast:
         return Forecast(calls_a_seat=15, characters_a_call=10_000, posts_a_minute=table_for(setup).seats + 1)
+
+    @classmethod
+    def quarry(cls, setup: Setup, seats: int) -> Quarry:
+        count = TABLES[seats].impostors
+        return Quarry(IMPOSTOR, "Who are the impostors?" if count > 1 else "Who is the impostor?", count)
+
+    @classmethod
+    def removed(cls, event: Event) -> tuple[str, ...]:
+        if called := event.read(facts.Called):
+            return called.victims + called.also_dead
+        ejected = event.read(facts.Ejected)
+        return (ejected.seat,) if ejected and ejected.seat else ()
 
     def scenes(self, events: Sequence[Event]) -> list[Scene]:
         return screens.scenes(self.ship, events)

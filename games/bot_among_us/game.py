@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from random import Random
 
 from games.bot_among_us.deal import SIZES, TableOptions, deal_seats, tables
-from games.bot_among_us.facts import AI, HUMAN
+from games.bot_among_us.facts import AI, HUMAN, Eliminated
 from games.bot_among_us.house import HouseScript, Talk
 from games.bot_among_us.match import BotAmongUsMatch
 from games.bot_among_us.moves import Pass, SendMessage, Vote
 from games.bot_among_us.rhythm import CHAT_TURNS
 from games.bot_among_us.view import View
-from games.core import Event, Forecast, Game, Measure, Panel, ReadAsset, Role, Script, Setup, Strength
+from games.core import Event, Forecast, Game, Measure, Panel, Quarry, ReadAsset, Role, Script, Setup, Strength
 
 
 class BotAmongUs(Game):
@@ -57,6 +57,17 @@ class BotAmongUs(Game):
 
     def house(self, strength: Strength, seat: str, rng: Random) -> Script:
         return HouseScript(self._talk, strength, seat, rng)
+
+    @classmethod
+    def quarry(cls, setup: Setup, seats: int) -> Quarry:
+        if setup.people == 1:
+            return Quarry(HUMAN, "Who is the human?", 1)
+        question = "Who are the AIs?" if setup.people else "Every seat is a model. Who is on the AI side?"
+        return Quarry(AI, question, (seats - 1) // 2)
+
+    @classmethod
+    def removed(cls, event: Event) -> tuple[str, ...]:
+        return (out.seat,) if (out := event.read(Eliminated)) else ()
 
     def forecast(self, setup: Setup) -> Forecast:
         # The largest table that the setup allows, so that a reservation says nothing of the hidden number.

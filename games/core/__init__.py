@@ -1,7 +1,7 @@
 """The vocabulary that every game, player and front end shares."""
 
 from games.core.events import Ballots, Defaulted, Ended, Event, Fact, Thought, visible
-from games.core.game import Forecast, Game, Measure, ReadAsset, Role, Script, Strength
+from games.core.game import Forecast, Game, Measure, Quarry, ReadAsset, Role, Script, Strength
 from games.core.match import Match, Outcome, Phase
 from games.core.moves import Argument, Choice, Decision, Move, Offer, Pick, Text, clean_text
 from games.core.panel import Panel, Place, Scene, Section, Token
@@ -36,6 +36,7 @@ __all__ = [
     "Pick",
     "Place",
     "Played",
+    "Quarry",
     "ReadAsset",
     "Refusal",
     "Resumed",

@@ -60,6 +60,16 @@ class Forecast:
     posts_a_minute: int
 
 
+@dataclass(frozen=True, slots=True)
+class Quarry:
+    """Whom spectators try to name."""
+
+    role: str
+    question: str
+    most: int
+    """The most seats that could hold the role, from what is public."""
+
+
 class Game(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
@@ -117,6 +127,16 @@ class Game(ABC):
 
     @abstractmethod
     def forecast(self, setup: Setup) -> Forecast: ...
+
+    @classmethod
+    @abstractmethod
+    def quarry(cls, setup: Setup, seats: int) -> Quarry:
+        """It is shown while the match runs, so it must not depend on the seed."""
+
+    @classmethod
+    def removed(cls, event: Event) -> tuple[str, ...]:
+        """The seats that a public event, live or stored, shows to be out of the game."""
+        return ()
 
     def scenes(self, events: Sequence[Event]) -> list[Scene]:
         """The map at each moment with nothing hidden, from live or stored events. Empty with no map."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from random import Random
 
-from games.core import Event, Forecast, Game, Measure, Panel, ReadAsset, Role, Script, Setup, Strength
+from games.core import Event, Forecast, Game, Measure, Panel, Quarry, ReadAsset, Role, Script, Setup, Strength
 from games.spyfall.facts import NON_SPY, SPY
 from games.spyfall.house import SKILLS, House
 from games.spyfall.listening import Listener
@@ -60,6 +60,10 @@ class Spyfall(Game):
 
     def house(self, strength: Strength, seat: str, rng: Random) -> Script:
         return House(self.listener, SKILLS[strength], rng)
+
+    @classmethod
+    def quarry(cls, setup: Setup, seats: int) -> Quarry:
+        return Quarry(SPY, "Who is the spy?", 1)
 
     def forecast(self, setup: Setup) -> Forecast:
         rounds = SpyfallOptions.read(setup.options).rounds

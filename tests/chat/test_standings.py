@@ -66,7 +66,7 @@ async def test_the_reverse_game_has_its_own_record(tmp_path):
         own = await Reader.open(club, club.ann, "profile", game="bot-among-us")
         assert "Reverse games won: **1 of 3**" in own.text
         offered = await club.ann.autocomplete(club.channel, "leaderboard", "role", "", game="bot-among-us")
-        assert [each["value"] for each in offered] == ["ai", "human", "reverse"]
+        assert [each["value"] for each in offered] == ["ai", "human", "reverse", "detectives"]
 
 
 async def test_a_profile_is_ones_own_unless_a_member_or_model_is_named(tmp_path):

@@ -32,7 +32,7 @@ async def test_a_bad_move_gets_a_private_answer_and_changes_nothing(tmp_path):
 
         suggested = await asker.autocomplete(thread, "say", "to", "")
         assert night.seat(other) in [each["value"] for each in suggested]
-        assert await club.eve.autocomplete(thread, "vote", "choice", "") == []
+        assert await club.eve.autocomplete(thread, "say", "to", "") == []
         await asker.slash(thread, "say", text="Well?", to=night.seat(other))
         await other.slash(thread, "say", text="Fine.")
         await night.prompted()

@@ -104,7 +104,7 @@ async def test_among_us_is_played_from_private_panels_with_meetings_in_the_threa
         await impostor.click(impostor_panel, label=f"Kill {victim}")
         await club.wait(16)
         assert f"{killer} killed you" in words(crew_panel)
-        assert labels(crew_panel) == []
+        assert labels(crew_panel) == ["Spectate"]
         assert len(night.posts) == posted
 
         await night.fill_in(impostor, impostor_panel, "Report the body", "Found them here!")
@@ -195,6 +195,6 @@ async def test_a_game_to_watch_names_its_models_and_keeps_the_pace_of_its_posts(
         assert not night.over
         record = await night.finish()
         assert {post.author.name.partition(" · ")[2] for post in night.posts if post.webhook_id} == {"Alpha"}
-        assert not any(labels(post) for post in night.posts[:-1])
+        assert not any(labels(post) for post in night.posts if post.webhook_id)
         assert not record.rated
         assert "Unrated. One competitor held every seat." in words(night.last)

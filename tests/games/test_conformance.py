@@ -238,3 +238,16 @@ def test_no_view_changes_when_only_what_is_hidden_from_it_changes(game, seed):
         differed += (one.seats, one.events) != (other.seats, other.events)
     assert compared, "The twins must be the same to some seat."
     assert differed, "The twins must differ in some secret."
+
+
+@every_table
+def test_spectators_are_told_enough_to_call_and_nothing_of_the_deal(game, size, people):
+    match = start(game, size, people, 0)
+    quarry = game.quarry(match.setup, len(match.seats))
+    assert quarry == game.quarry(match.setup.model_copy(update={"seed": -1}), len(match.seats))
+    assert (
+        0 < sum(seat.role == quarry.role for seat in match.seats.values()) <= quarry.most < len(match.seats)
+    )
+    list(rough_steps(match, 0))
+    public = [Event.model_validate_json(event) for event in stored(visible(match.events, None))]
+    assert all(match.is_out(seat) for event in public for seat in game.removed(event))
