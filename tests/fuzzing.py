@@ -9,7 +9,7 @@ TIMES = int(os.environ.get("FUZZ_TIMES", "1"))
 
 
 def fuzz(*strategies, cases=100, **options):
-    """Like `given`, with the same cases on every run and no time limit."""
+    """Like `given`, seeded and with no time limit."""
     chosen = settings(
         max_examples=cases * TIMES,
         deadline=None,

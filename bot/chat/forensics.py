@@ -67,6 +67,7 @@ class ReportButton(Control, template=r"report:(?P<what>open|retry):(?P<match>.+)
 
 class ReportLink(Link, template=r"tells:.+"):
     prefix = "tells"
+    addresses = r"[^:]*:\d+:[^:]*:.+"
 
     @classmethod
     async def screen(cls, interaction: Interaction, address: str) -> Screen:

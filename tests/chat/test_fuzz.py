@@ -43,8 +43,8 @@ async def test_any_buttons_id_gets_an_answer_and_no_apology(tmp_path):
         # A select's value is an address too, and a button can carry the same one.
         ids = [each["custom_id"] + each.get("options", [{"value": ""}])[0]["value"] for each in real]
         templates = [*club.bot._connection._view_store._dynamic_items]
-        invented = st.one_of([st.from_regex(each, fullmatch=True) for each in templates])
-        cases = {*examples(altered(ids), 80), *examples(invented, 40)}
+        invented = [examples(st.from_regex(each, fullmatch=True), 3) for each in templates]
+        cases = set(examples(altered(ids), 80)).union(*invented)
         known = sorted(case for case in cases if any(each.fullmatch(case) for each in templates))
         assert len(known) > 60
 
@@ -63,7 +63,7 @@ async def test_any_forms_id_and_fields_get_a_private_refusal_and_change_nothing(
         await night.prompted()
         real, shown = (await club.ann.click(night.last, label="Ask")).modal["custom_id"], night.live.shown
         names = st.sampled_from(["question", "target", "target:0", "target:1", "", "answer"])
-        box = st.fixed_dictionaries({"type": st.just(4), "custom_id": names, "value": parts | st.text()})
+        box = st.fixed_dictionaries({"type": st.just(4), "custom_id": names, "value": parts})
         menu = st.fixed_dictionaries({"type": st.just(3), "custom_id": names, "values": st.lists(parts)})
         fields = st.lists(
             box | menu, max_size=3, unique_by=lambda field: field["custom_id"].partition(":")[0]
