@@ -15,7 +15,8 @@ from bot.arena.starting import Person
 from bot.chat import permissions, pings
 from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, server_of, tell
 from bot.chat.controls import Control, suggestions
-from bot.chat.lobby import Doorman, notice, person
+from bot.chat.lobby import Doorman, notice
+from bot.chat.members import person
 from bot.chat.text import cut, thread_link
 from games.core import Game, Refusal
 from storage import servers, threads
