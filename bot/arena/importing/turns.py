@@ -79,7 +79,8 @@ def _parts(response: object) -> tuple[object, object]:
     tagged = {key.casefold(): value for key, value in response.items()}
     thought, action = tagged.get("thinking process"), tagged.get("action")
     if isinstance(thought, dict):
-        thought, action = thought.get("thought"), action or thought.get("action")
+        action = action or thought.get("action")
+        thought = thought.get("thought")
     if isinstance(action, dict):
         thought, action = thought or action.get("thought"), action.get("action")
     return thought, action
