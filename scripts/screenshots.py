@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.async_api import BrowserType
 from simcord import MemberActor
 from simcord.backend.cdn import CDN_BASE
@@ -29,7 +29,7 @@ from tests.chat.club import Club, labels, open_club
 from tests.chat.playing import Night, open_lobby, start
 from tests.model_server import legal_moves
 
-WIDTH = 720
+WIDTH, MARGIN = 640, 12
 MODEL_LINES = cycle(
     [
         "hey all",
@@ -45,7 +45,7 @@ class Camera:
         self._club, self._folder = club, folder
 
     async def shoot(self, name: str, night: Night, viewer: MemberActor, target: object = None) -> None:
-        """The end of the thread as that member sees it, or one message or form."""
+        """The end of the thread as that member sees it, or one message."""
         env, whole = self._club.env, target is None
         place = night.channel if getattr(target, "id", None) == night.thread.id else night.thread
         faces = {
@@ -56,7 +56,7 @@ class Camera:
             for emoji in env.backend.application_emojis.values()
             for host in (CDN_BASE, "https://cdn.discordapp.com")
         }
-        layout, mode, height = ("channel", "viewport", 900) if whole else ("message", "surface", 1600)
+        layout, mode, height = ("channel", "viewport", 875) if whole else ("message", "surface", 1600)
         async with env.preview(place, viewers=[viewer], assets=faces, presentation_time=env.now()) as preview:
             shot = await preview.screenshot(
                 target=target,
@@ -66,7 +66,9 @@ class Camera:
                 allow_incomplete=True,
             )
         image = Image.open(io.BytesIO(shot.png)).convert("RGB")
-        image.save(self._folder / f"{name}.webp", quality=88, method=6)
+        ImageOps.expand(image, MARGIN, image.getpixel((0, 0))).save(
+            self._folder / f"{name}.webp", quality=80, method=6
+        )
         print(name)
 
 
@@ -82,6 +84,7 @@ async def spyfall(club: Club, camera: Camera) -> None:
     await camera.shoot("lobby", lobby, club.cat, lobby.lobby)
     await club.cat.slash(lobby.thread, "stop")
     night = await start(club, "spyfall", club.ann, size=5, rounds=8, deal=people_are("spy"))
+    await club.eve.slash(night.thread, "vote", choice=night.seat(club.ann))
     await night.prompted()
     await camera.shoot("spyfall-opening", night, club.ann, night.posts[0])
     while "Abstain" not in labels(night.last):
@@ -94,10 +97,14 @@ async def spyfall(club: Club, camera: Camera) -> None:
             )
             await night.fill_in(club.ann, night.last, move.label, line)
         await club.wait(3)
+    innocent = next(seat.name for seat in night.live.record.seats if seat.role != "spy")
+    await club.cat.slash(night.thread, "vote", choice=night.seat(club.ann))
+    await club.dan.slash(night.thread, "vote", choice=innocent)
     await camera.shoot("spyfall-thread", night, club.eve)
     await camera.shoot("spyfall-panel", night, club.ann, (await night.panel(club.ann)).response)
     await night.finish()
-    await camera.shoot("ending", night, club.eve, night.last)
+    ending = next(post for post in night.posts if "Rematch" in labels(post))
+    await camera.shoot("ending", night, club.eve, ending)
 
 
 async def among_us(club: Club, camera: Camera) -> None:
@@ -111,7 +118,6 @@ async def among_us(club: Club, camera: Camera) -> None:
         if "Wait here" in labels(panel):
             await club.bob.click(panel, label="Wait here")
         await club.wait(2)
-    await camera.shoot("among-us-form", night, club.bob, await club.bob.click(night.last, label="Speak"))
     while "Skip" not in labels(night.last):
         if "Pass" in labels(night.last) and night.decision(club.bob):
             await club.bob.click(night.last, label="Pass")
@@ -119,6 +125,19 @@ async def among_us(club: Club, camera: Camera) -> None:
     await club.wait(3)
     await camera.shoot("among-us-thread", night, club.eve)
     await club.bob.slash(night.thread, "stop")
+
+
+async def spectating(club: Club, camera: Camera) -> None:
+    with patch("secrets.randbits", return_value=3):
+        night = await open_lobby(club, "among-us", club.ann, watch=True)
+    night.note_match()
+    await night.until(lambda: any("dead in" in post.content for post in night.posts[-1:]), step=1)
+    panel = (await club.eve.click(night.last, label="Make your call")).response
+    await club.eve.click(panel, label=labels(panel)[2])
+    await camera.shoot("spectator-panel", night, club.eve, panel)
+    await club.eve.click(panel, label="Peek (ends your calls)")
+    await camera.shoot("peek", night, club.eve, panel)
+    await club.ann.slash(night.thread, "stop")
 
 
 async def bot_among_us(club: Club, camera: Camera) -> None:
@@ -161,7 +180,7 @@ async def main(folder: Path) -> None:
     ):
         async with open_club(Path(data), models=(), brain=chatter) as club:
             club.env.backend.bot_user.name = "Bluffhouse"
-            for scene in (spyfall, among_us, bot_among_us):
+            for scene in (spyfall, among_us, spectating, bot_among_us):
                 await scene(club, Camera(club, folder))
 
 

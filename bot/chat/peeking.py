@@ -66,7 +66,7 @@ def _overview(live: LiveMatch, secrets: Secrets, faces: Faces) -> Screen:
         parts = [faces.badge(seat.name), role, escape(live.holders[seat.name].name, 50)]
         told.append(" · ".join(parts + ["out"] * live.is_out(seat.name)))
         latest = secrets.thoughts(seat.name)[-1:]
-        told += [f"> 💭 *{escape(each.speech, OVERVIEW_CHARACTERS // len(seats))}*" for each in latest]
+        told += [f"💭 *{escape(each.speech, OVERVIEW_CHARACTERS // len(seats))}*" for each in latest]
     return Screen(f"Peek: {live.game.title}", lines(told, 4096))
 
 

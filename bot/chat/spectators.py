@@ -10,11 +10,11 @@ from discord.ext import commands
 from bot.arena import detectives, records
 from bot.arena.detectives import FULL_MARKS
 from bot.arena.gallery import NOBODY
-from bot.chat import browsing
+from bot.chat import browsing, permissions
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Screen
 from bot.chat.controls import Control
-from bot.chat.members import may_see, person
+from bot.chat.members import person
 from bot.chat.peeking import PeekLink, peek_button
 from bot.chat.text import escape, lines, thread_link
 from bot.chat.votes import VotesButton
@@ -116,6 +116,8 @@ async def screen(interaction: Interaction, match_id: str, note: str = "") -> Scr
         most, call = gallery.quarry.most, ", ".join(map(venue.faces.badge, stance.call))
         how = "Press a seat" if most == 1 else f"Press up to {most} seats"
         told.append(f"Your call: {call}" if call else f"No call yet. {how}, and change it when you like.")
+        if 0 < len(stance.call) < most:
+            told.append(f"You may name up to {most}. Press a seat again to drop it.")
         for seat in gallery.suspects():
             label, style = (
                 (f"✓ {seat}", ButtonStyle.success) if seat in stance.call else (seat, ButtonStyle.primary)
@@ -169,7 +171,7 @@ def _nearest(interaction: Interaction) -> list[Lobby | Thread]:
     return (
         [each for each in games if each.thread == here]
         or [each for each in games if each.channel == here]
-        or [each for each in games if may_see(interaction, each.channel)]
+        or [each for each in games if each.channel in permissions.seen_channels(interaction)]
     )
 
 

@@ -222,6 +222,8 @@ async def test_spectate_finds_the_game_or_asks_which(tmp_path):
         assert "No game is on" in private(await club.eve.slash(club.channel, "spectate"))
         lobby = await open_lobby(club, "spyfall", club.bob)
         assert str(lobby.thread.id) in private(await club.eve.slash(club.channel, "spectate"))
+        lounge = club.guild.create_text_channel("lounge")
+        assert str(lobby.thread.id) in private(await club.eve.slash(lounge, "spectate"))
         night, _ = await watch(club), await watch(club)
         assert "Several games" in private(await club.eve.slash(club.channel, "vote", choice="Red"))
         choice = await Reader.open(club, club.eve, "spectate")
