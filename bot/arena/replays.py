@@ -69,6 +69,7 @@ def lines(events: Iterable[Event], seat: str | None = None) -> list[Line]:
     told: dict[int, Line] = {}
     thinking: dict[str | None, int] = {}
     spoken: dict[str | None, Line] = {}
+    opener: tuple[str, int] | None = None
     for position, event in enumerate(events):
         if not (event.text or event.speech) or (seat is not None and not visible([event], seat)):
             continue
@@ -83,11 +84,17 @@ def lines(events: Iterable[Event], seat: str | None = None) -> list[Line]:
             spoken[event.speaker] = line
             # A game may hold a speech back for a while, and its thought moves down to it.
             source = thinking.pop(event.speaker, None)
-            if source is not None and told[source].event.chapter == event.chapter:
+            if opener and opener[0] == event.speaker:
+                source = opener[1]
+            elif source is not None and told[source].event.chapter != event.chapter:
+                source = None
+            if source is not None:
                 line.thought = told.pop(source).event.speech
                 line.sources.append(source)
-        elif event.audience is None and not getattr(event.fact, "tallied", False):
-            # The table has moved on: this is more than a vote in a live tally.
+        # Whoever calls a meeting opens it at once, with words that came with their thought before it.
+        caller = getattr(event.fact, "caller", "")
+        opener = (caller, thinking[caller]) if caller in thinking else None
+        if line.mark != Mark.SPEECH and _moves_on(event):
             thinking.clear()
         told[position] = line
     return list(told.values())
@@ -106,6 +113,11 @@ def seat_named(record: MatchRecord, wanted: str) -> str:
 
 def outcome(seat: SeatRecord) -> str:
     return "" if seat.won is None else "won" if seat.won else "left" if seat.forfeit else "lost"
+
+
+def _moves_on(event: Event) -> bool:
+    """Whether the table has left behind what was being typed. A live vote or its countdown stops nobody."""
+    return event.audience is None and event.kind != "countdown" and not getattr(event.fact, "tallied", False)
 
 
 def _mark(event: Event) -> Mark:

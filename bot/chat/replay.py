@@ -217,14 +217,17 @@ def _controls(
 
 
 def _stops(pages: Sequence[Page], here: int) -> Sequence[Page]:
-    """The pages that a menu has room for: all, or those nearby and some spread evenly over the rest."""
-    room, near = MOST_OPTIONS - 1, 4
+    """The pages that a menu has room for: those nearby, and a spread of the chapters or else of all."""
+    room, near = MOST_OPTIONS - 1, 2
     if len(pages) <= room:
         return pages
-    far = room - 2 * near - 1
-    spread = {step * (len(pages) - 1) // (far - 1) for step in range(far)}
-    nearby = range(max(here - near, 0), min(here + near + 1, len(pages)))
-    return [pages[index] for index in sorted({*spread, *nearby})]
+    chosen = set(range(max(here - near, 0), min(here + near + 1, len(pages))))
+    openings = [index for index, page in enumerate(pages) if page.part == 1]
+    for wanted in ([*openings, len(pages) - 1], range(len(pages))):
+        rest = sorted(set(wanted) - chosen)
+        count = min(room - len(chosen), len(rest))
+        chosen |= {rest[step * (len(rest) - 1) // max(count - 1, 1)] for step in range(count)}
+    return [pages[index] for index in sorted(chosen)]
 
 
 def _export(form: str, game: Game, result: Result, events: Sequence[Event]) -> tuple[str, discord.File]:

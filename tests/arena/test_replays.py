@@ -55,6 +55,19 @@ def test_a_thought_stays_behind_once_the_table_has_moved_on(after):
     assert (told[0].mark, told[-1].thought) == (Mark.THOUGHT, "")
 
 
+@pytest.mark.parametrize(
+    ("between", "chapter", "kept"),
+    [
+        (event("countdown", "Ten seconds."), "Round 1", "Red's reason."),
+        (event("meeting", "Red reports.", chapter="Meeting", caller="Red"), "Meeting", "Red's reason."),
+        (event("meeting", "Blue reports.", chapter="Meeting", caller="Blue"), "Meeting", ""),
+    ],
+)
+def test_a_thought_follows_its_words_past_a_countdown_or_into_the_meeting_it_calls(between, chapter, kept):
+    thoughts = [thought(name, f"{name}'s reason.") for name in ("Red", "Blue")]
+    assert replays.lines([*thoughts, between, said("Red", "Hi", chapter=chapter)])[-1].thought == kept
+
+
 def test_ballots_are_grouped_by_target_with_abstentions_last():
     (line,) = replays.lines([event("ballots", "Votes.", votes={"A": None, "B": "A", "C": "B", "D": "B"})])
     assert list(line.voters.items()) == [("B", ["C", "D"]), ("A", ["B"]), (None, ["A"])]

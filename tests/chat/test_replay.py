@@ -79,6 +79,16 @@ async def test_a_long_chapter_is_split_within_the_limits_after_escaping(tmp_path
         assert ann.message.embeds[0].description.endswith("…**")
 
 
+async def test_every_round_of_a_long_game_is_in_the_menu(tmp_path):
+    async with open_club(tmp_path) as club:
+        events = [said("Red", "x" * 1500, chapter=f"Round {n}") for n in range(15) for _ in range(1 + n % 5)]
+        await store(club.arena, "long", events=events)
+        stops = (await Reader.open(club, club.ann, "replay")).options("Jump to…")
+        assert [stop.split()[1] for stop in stops[1:] if not re.search(r"\([2-5] of", stop)] == [
+            str(n) for n in range(15)
+        ]
+
+
 async def test_running_games_and_other_servers_people_are_neither_offered_nor_shown(tmp_path):
     async with open_club(tmp_path) as club:
         await store(club.arena, "ours", person("Ann", club.guild.id))
