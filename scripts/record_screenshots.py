@@ -87,7 +87,7 @@ async def game_night(club: Club, camera: Camera) -> None:
     seat = await club.eve.select(night.last, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
     await camera.shoot("forensics-seat", night, club.eve, seat.response)
 
-    await open_lobby(club, "spyfall", club.eve, watch=True)
+    await open_lobby(club, "spyfall", club.eve, watch=True, models="house-easy, house-hard")
     await open_lobby(club, "among-us", club.ann, club.bob)
     await open_lobby(club, "bot-among-us", club.cat)
     await club.wait(6)
@@ -96,7 +96,7 @@ async def game_night(club: Club, camera: Camera) -> None:
         ("games", "games", {}),
         ("profile-tells", "profile", {"model": "alpha"}),
         ("profile-member", "profile", {}),
-        ("replay-blind", "replay", {}),
+        ("replay-blind", "replay", {"game": night.id}),
     ):
         await camera.shoot(
             name, place, club.dan, (await Reader.open(club, club.dan, command, **options)).message

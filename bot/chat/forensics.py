@@ -35,7 +35,8 @@ log = logging.getLogger(__name__)
 
 TITLE = "Forensic report"
 ALL, MINE = "all", "mine"
-OVERVIEW_ROOM, SEAT_ROOM, PAGE_ROOM = 3900, 800, 2400
+SUMMARY_TELLS = 3
+OVERVIEW_ROOM, PAGE_ROOM = 3900, 2400
 """In characters."""
 CAVEAT = "A score orders suspects, and proves nothing."
 _GAUGE = 5
@@ -101,8 +102,8 @@ async def _screen(arena: Arena, server: str, at: Address, payer: Payer) -> Scree
     controls = _controls(result, seats, at)
     footer = f"{CAVEAT} {_method(report)} · Game {at.match}"
     if (seat := own or seats.get(at.seat)) is None:
-        room = min(SEAT_ROOM, OVERVIEW_ROOM // max(len(seats), 1))
-        text = "\n\n".join(_summary(each, result, room) for each in report.seats)
+        room = OVERVIEW_ROOM // max(len(seats), 1)
+        text = "\n".join(_summary(each, result, room) for each in report.seats)
         return Screen(TITLE, text, controls, footer=footer)
     pages = _pages(seat)
     (tells,), page, count = browsing.page_of(pages, at.page, 1)
@@ -141,34 +142,35 @@ def _heading(seat: SeatReport, result: Result) -> str:
     holder = escape(result.holders[seat.name].name, 60)
     holder += ", then a house player" * result.record.seat(seat.name).stand_in
     filled = round(seat.score * _GAUGE)
-    gauge = f"{'▰' * filled}{'▱' * (_GAUGE - filled)} {seat.score:.2f}, {seat.severity}"
-    return f"**{escape(seat.name, 40)}** · {holder} · {gauge}\n{escape(seat.verdict, 160)}"
+    gauge = f"{'▰' * filled}{'▱' * (_GAUGE - filled)} **{seat.score:.2f}, {seat.severity}.**"
+    return f"### {escape(seat.name, 40)} · {holder}\n{gauge} {escape(seat.verdict, 160)}"
 
 
-def _tells(seat: SeatReport) -> Iterator[tuple[str, list[str]]]:
-    """Each tell's headline with its quotes, strongest first."""
+def _tells(seat: SeatReport) -> Iterator[tuple[str, str, list[str]]]:
+    """Each tell's headline, measurement and quotes, strongest first."""
     for (headline, detail), found in groupby(seat.evidence, lambda each: (each.headline, each.detail)):
-        quotes = [f"> “{escape(each.quote, 950)}” · round {each.round}" for each in found]
-        yield f"🔎 **{escape(headline, 100)}.** {escape(detail, 300)}".strip(), quotes
+        quotes = [f"> *Round {each.round}* “{escape(each.quote, 950)}”" for each in found]
+        yield f"🔎 **{escape(headline, 100)}**", escape(detail, 300), quotes
 
 
 def _summary(seat: SeatReport, result: Result, room: int) -> str:
-    """The verdict, and as many tells as there is room for, each with one whole quote."""
+    """The verdict, and the first few tells that there is room for, each with one whole quote."""
     text, tells = _heading(seat, result), list(_tells(seat))
-    quoted, shown = set[str](), 0
-    for headline, quotes in tells:
+    quoted: list[str] = []
+    for headline, _, quotes in tells[:SUMMARY_TELLS]:
         quote = next((each for each in quotes if each not in quoted), quotes[0])
-        if length(longer := f"{text}\n{headline}\n{quote}") > room - 40:
+        if length(longer := f"{text}\n\n{headline}\n{quote}") > room - 40:
             break
-        text, shown = longer, shown + 1
-        quoted.add(quote)
-    return text + f"\n-# {len(tells) - shown} more in the menu below" * (shown < len(tells))
+        text = longer
+        quoted.append(quote)
+    more = len(tells) - len(quoted)
+    return text + f"\n\n*{more} more in the menu below.*" * bool(more)
 
 
 def _pages(seat: SeatReport) -> Sequence[str]:
     pages: list[str] = []
-    for headline, quotes in _tells(seat):
-        tell = "\n".join([headline, *quotes])
+    for headline, detail, quotes in _tells(seat):
+        tell = "\n".join(filter(None, [headline, detail, *quotes]))
         if pages and length(pages[-1] + tell) <= PAGE_ROOM:
             pages[-1] += f"\n\n{tell}"
         else:

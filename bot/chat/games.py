@@ -97,7 +97,7 @@ def _live(game: Game, thread: Thread, record: MatchRecord) -> str:
 
 def _recent(game: Game, thread: Thread, record: MatchRecord) -> str:
     # Behind a spoiler, for those who would rather read the thread first.
-    outcome = f"||{escape(record.summary, 120)}||" if record.summary else "closed early"
+    outcome = f"||the {escape(record.winner, 40)} side won||" if record.winner else "no winner"
     when = countdown(record.finished_at or record.started_at)
     return f"- {_link(game, thread)} · {when} · {'void' if record.status == Status.VOID else outcome}"
 

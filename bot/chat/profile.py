@@ -111,11 +111,8 @@ def _present(found: profiles.Profile) -> tuple[str, Picture]:
 def _tells(tells: analysis.Tells) -> str:
     if not tells.seats:
         return ""
-    seats = f"{tells.seats} seat" + "s" * (tells.seats != 1)
-    rows = [f"{each.headline}: in {each.reports} of {tells.seats}" for each in tells.usual[:MOST_TELLS]]
-    return "\n".join(
-        [f"\n\n**Usual tells**, from the forensic reports on its last {seats}", *(rows or ["None found."])]
-    )
+    rows = [f"{each.headline}: {each.reports} of {tells.seats}" for each in tells.usual[:MOST_TELLS]]
+    return "\n".join(["\n\n**Usual tells**, in its latest forensic reports", *(rows or ["None found."])])
 
 
 def _record(record: portrait.Record) -> str:

@@ -53,8 +53,8 @@ async def test_every_ai_seat_is_reported_in_the_thread_and_a_person_only_to_them
         night, ais = await play_and_lose(club)
         assert "game over" in words(night.posts[-2])
         posted = words(night.last)
-        assert sorted(re.findall(r"\*\*(\w+)\*\* · (?:Alpha|Beta) · ", posted)) == sorted(ais)
-        assert f"Is too courteous for the room.**\n> “{BOT_LINE}” · round 1" in posted
+        assert sorted(re.findall(r"### (\w+) · (?:Alpha|Beta)\n", posted)) == sorted(ais)
+        assert f"Is too courteous for the room**\n> *Round 1* “{BOT_LINE}”" in posted
         assert not re.search(rf"Ann|Bob|Cat|{OWN_LINE}", posted + str(night.last.components))
 
         assert OWN_LINE in private(await club.ann.click(night.last, label="My own report"))
@@ -69,7 +69,7 @@ async def test_every_ai_seat_is_reported_in_the_thread_and_a_person_only_to_them
         await report.choose("Every tell of…", ais[0])
         assert f"Forensic report · {ais[0]}" in report.text
         profile = await Reader.open(club, club.eve, "profile", model="beta")
-        assert "Is too courteous for the room: in 1 of 1" in profile.text
+        assert "Is too courteous for the room: 1 of 1" in profile.text
         assert "Usual tells" not in (await Reader.open(club, club.ann, "profile")).text
         assert brain.judged == sum("Forensic report" in words(post) for post in night.posts) == 1
 
@@ -149,7 +149,7 @@ async def test_the_fullest_report_fits_discord_with_every_quote_whole_and_inert(
         await club.arena.db.write(keep)
         replay = await Reader.open(club, club.ann, "replay")
         report = Reader(club, club.ann, await replay.click("Forensic report"))
-        assert re.findall(r"\*\*(Seat\d)\*\*", report.text) == names
+        assert re.findall(r"### (Seat\d)", report.text) == names
         assert length(report.message.embeds[0].description) < 4096
         await report.choose("Every tell of…", "Seat9")
         whole = "\n".join(await report.leaf_through())

@@ -7,8 +7,8 @@ from bot.chat.text import length
 from storage import threads
 from storage.lobbies import Plan
 from storage.threads import Thread
-from tests.arena.stored import HOSTILE, person, store
-from tests.chat.browsing import Reader, is_inert
+from tests.arena.stored import person, store
+from tests.chat.browsing import Reader
 from tests.chat.club import labels, open_club, private
 from tests.chat.playing import open_lobby, preferring
 
@@ -38,7 +38,9 @@ async def test_a_game_moves_from_the_lobbies_to_the_live_games_to_the_recent_one
 
         record = await night.finish()
         await eve.click("Refresh")
-        assert re.search(rf"Recent\*\*\n- {link} · <t:\d+:R> · \|\|{record.summary[:12]}.*\|\|", eve.text)
+        assert re.search(
+            rf"Recent\*\*\n- {link} · <t:\d+:R> · \|\|the {re.escape(record.winner)} side won\|\|", eve.text
+        )
         await eve.choose("Replay a recent game…", "Spyfall")
         assert "Spyfall · Result" in eve.text
 
@@ -60,12 +62,12 @@ async def test_no_unposted_ending_hidden_channel_or_other_server_is_shown(tmp_pa
             "staff", overwrites={club.eve: PermissionOverwrite(view_channel=False)}
         )
         await open_lobby(club, "among-us", club.ann, channel=staff)
-        await store_thread(club, "staff", channel=staff, summary="Backstage.")
-        await store_thread(club, "away", server="1", summary="Elsewhere.")
-        await store_thread(club, "early", done=False, summary="Too soon.")
-        await store_thread(club, "void", summary="Struck out.")
+        await store_thread(club, "staff", channel=staff)
+        await store_thread(club, "away", server="1")
+        await store_thread(club, "early", done=False)
+        await store_thread(club, "void")
         await upkeep.void(club.arena, "void")
-        assert "Backstage" in (await Reader.open(club, club.bob, "games")).text
+        assert (await Reader.open(club, club.bob, "games")).text.count("side won") == 1
         eve = await Reader.open(club, club.eve, "games")
         assert re.fullmatch(
             r".*\n\*\*Playing now\*\*\n- .*began \S+\n\n\*\*Recent\*\*\n- .* · void", eve.text
@@ -78,9 +80,8 @@ async def test_a_busy_server_fits_one_screen(tmp_path):
         for number in range(10):
             await open_lobby(club, "among-us", club.member(f"Host {number}"))
             await store_thread(club, f"live{number}", done=False, game="bot-among-us")
-            await store_thread(club, f"done{number}", summary=f"{number} {HOSTILE * 3}", game="bot-among-us")
+            await store_thread(club, f"done{number}", hider_wins=number == 9, game="bot-among-us")
         eve = await Reader.open(club, club.eve, "games")
         assert eve.text.count("and 2 more") == 2
-        assert re.findall(r"\|\|(\d) ", eve.text) == list("98765")
+        assert re.findall(r"\|\|the (\w+)", eve.text) == ["ai"] + ["human"] * 4
         assert length(eve.message.embeds[0].description) < 4000
-        assert is_inert(eve.text.replace("(https://discord.com", ""))
