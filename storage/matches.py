@@ -1,6 +1,7 @@
 """The record of each match: who sat where, how it stands, and how it ended."""
 
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -44,7 +45,9 @@ class SeatRecord(BaseModel):
         return int(sum(self.tallies.get(cause, 0) for cause in Cause))
 
 
-class MatchRecord(BaseModel):
+class MatchHeader(BaseModel):
+    """A match without its seats, which is all that a list needs."""
+
     number: int = 0
     """The key of its rows in this database. Its id is the name that holds everywhere."""
     id: str
@@ -71,6 +74,9 @@ class MatchRecord(BaseModel):
     result_order: int | None = None
     owner: str | None = None
     """The process that runs it."""
+
+
+class MatchRecord(MatchHeader):
     seats: list[SeatRecord]
 
     def seat(self, name: str) -> SeatRecord:
@@ -126,6 +132,14 @@ def find(tx: Tx, match_id: str) -> MatchRecord | None:
 
 def search(tx: Tx, viewer: Viewer, wanted: Search) -> list[MatchRecord]:
     """The matches that fit, newest first."""
+    return [_record(tx, row) for row in _rows(tx, viewer, wanted).fetchall()]
+
+
+def headers(tx: Tx, viewer: Viewer, wanted: Search) -> Iterator[MatchHeader]:
+    return (MatchHeader.model_validate({**row}) for row in _rows(tx, viewer, wanted))
+
+
+def _rows(tx: Tx, viewer: Viewer, wanted: Search) -> sqlite3.Cursor:
     conditions = {
         # The plus keeps SQLite off the indexes on these, after which it would sort a whole season.
         "+game = ?": wanted.game,
@@ -140,11 +154,10 @@ def search(tx: Tx, viewer: Viewer, wanted: Search) -> list[MatchRecord]:
     }
     used = {sql: value for sql, value in conditions.items() if value is not None}
     statuses = f"status IN ({', '.join('?' * len(wanted.statuses))})" if wanted.statuses else "TRUE"
-    rows = tx.execute(
+    return tx.execute(
         f"SELECT * FROM matches WHERE {' AND '.join([statuses, *used])} ORDER BY number DESC LIMIT ?",
         [*wanted.statuses, *used.values(), wanted.limit],
     )
-    return [_record(tx, row) for row in rows.fetchall()]
 
 
 def oldest(tx: Tx, up_to_number: int, limit: int) -> list[MatchRecord]:

@@ -13,7 +13,7 @@ from storage import competitors, history, matches
 from storage.competitors import Competitor
 from storage.database import Tx
 from storage.imports import IMPORTED_RULES
-from storage.matches import MatchRecord, Search, SeatRecord, Viewer
+from storage.matches import MatchHeader, MatchRecord, Search, SeatRecord, Viewer
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def holders_of(tx: Tx, record: MatchRecord) -> dict[str, Competitor]:
     return {seat.name: known[seat.competitor] for seat in record.seats}
 
 
-def listing(record: MatchRecord) -> dict[str, JsonValue]:
+def listing(record: MatchHeader) -> dict[str, JsonValue]:
     """What may be said of a match in any state, as JSON."""
     fields = {"id", "game", "status", "rated", "season", "started_at", "finished_at"}
     if record.status.over:

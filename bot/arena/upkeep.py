@@ -1,6 +1,8 @@
 """The operator's care of the record: voiding and deleting matches, and starting seasons."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from bot.arena import records, results
 from bot.arena.arena import Arena
@@ -9,8 +11,10 @@ from bot.arena.spectating import resolved
 from games.core import Refusal, clean_text
 from storage import matches, seasons, spending, tournaments
 from storage.database import Tx
-from storage.matches import MatchRecord, Search, Status, Viewer
+from storage.matches import MatchHeader, MatchRecord, Search, Status, Viewer
 from storage.results import BoardKey, mark_stale
+
+T = TypeVar("T")
 
 _OPERATOR = Viewer(operator=True)
 _MATCHES_A_WRITE = 50
@@ -24,12 +28,11 @@ class Season:
     games: int
 
 
-async def list_games(
-    arena: Arena, status: Status | None, game: str | None, model: str | None, season: str | None, limit: int
-) -> list[MatchRecord]:
-    """The newest matches that fit. A filter that names nothing known is refused."""
-    typed = Search((status,) if status else (), game, model, season, limit=limit)
-    return await arena.db.scan(lambda tx: matches.search(tx, _OPERATOR, resolved(arena, tx, typed)))
+async def list_games(arena: Arena, typed: Search, line: Callable[[MatchHeader], T]) -> list[T]:
+    """A line for each match that fits, newest first. A filter that names nothing known is refused."""
+    return await arena.db.scan(
+        lambda tx: [*map(line, matches.headers(tx, _OPERATOR, resolved(arena, tx, typed)))]
+    )
 
 
 async def void(arena: Arena, match_id: str, reason: str | None = None) -> MatchRecord:

@@ -20,7 +20,7 @@ from bot.chat.text import escape, lines, small
 from bot.pictures.sheet import counted
 from games.core import Refusal
 from storage.competitors import Competitor, Kind
-from storage.matches import MatchRecord, Search, SeatRecord, Status, Viewer
+from storage.matches import MatchHeader, Search, SeatRecord, Status, Viewer
 from storage.tournaments import Seating
 
 if TYPE_CHECKING:
@@ -95,9 +95,9 @@ class Upkeep(
         model: str | None = None,
         season: str | None = None,
     ) -> None:
-        state = Status(status) if status else None
-        found = await upkeep.list_games(interaction.client.arena, state, game, model, season, _MOST_GAMES + 1)
-        text = "\n".join(map(_row, found[:_MOST_GAMES])) or "No game fits."
+        typed = Search((Status(status),) if status else (), game, model, season, limit=_MOST_GAMES + 1)
+        found = await upkeep.list_games(interaction.client.arena, typed, _row)
+        text = "\n".join(found[:_MOST_GAMES]) or "No game fits."
         more = f"The newest {_MOST_GAMES}. The command line lists them all." * (len(found) > _MOST_GAMES)
         await show(interaction, Screen("Games", text, footer=more))
 
@@ -210,7 +210,7 @@ def _first(rows: Iterable[str], most: int) -> str:
     return "\n".join([*every[:most], *[small(f"and {len(every) - most:,} more")] * (len(every) > most)])
 
 
-def _row(record: MatchRecord) -> str:
+def _row(record: MatchHeader) -> str:
     ending = [f"{record.winner} won" if record.winner else "", "unrated" * (not record.rated)]
     parts = [record.game, record.status, *(ending if record.status == Status.COMPLETED else ())]
     return (

@@ -13,7 +13,7 @@ from bot.cli.screen import Screen, print_json
 from bot.cli.session import OPERATOR, JsonFlag, MatchArgument, SeasonOption
 from bot.cli.story import Story, introduce
 from games.core import Refusal
-from storage.matches import MatchRecord, Status
+from storage.matches import MatchHeader, Search, Status
 
 app = session.new_app("List, look up, void and delete games.")
 _STYLES = {Status.COMPLETED: "green", Status.FAILED: "red", Status.VOID: "dim"}
@@ -32,12 +32,11 @@ def list_games(
     as_json: JsonFlag = False,
 ) -> None:
     """List games, newest first."""
-    most = limit or (-1 if as_json else 20)
-    found = session.run(lambda arena: upkeep.list_games(arena, status, game, model, season, most))
+    typed = Search((status,) if status else (), game, model, season, limit=limit or (-1 if as_json else 20))
     if as_json:
-        print_json([records.listing(record) for record in found])
-    elif found:
-        Screen().table(["Id", "Game", "Started", "Status", "Winner", "Rated"], map(_row, found))
+        print_json(session.run(lambda arena: upkeep.list_games(arena, typed, records.listing)))
+    elif rows := session.run(lambda arena: upkeep.list_games(arena, typed, _row)):
+        Screen().table(["Id", "Game", "Started", "Status", "Winner", "Rated"], rows)
     elif status or game or model or season:
         Screen().say("No game fits those filters.")
     else:
@@ -107,11 +106,11 @@ def delete(
         Screen().say(f"Games deleted: {count:,}.")
 
 
-def _started(record: MatchRecord) -> str:
+def _started(record: MatchHeader) -> str:
     return f"{record.started_at.astimezone():%Y-%m-%d %H:%M}"
 
 
-def _row(record: MatchRecord) -> list[str | Text]:
+def _row(record: MatchHeader) -> list[str | Text]:
     status = Text(record.status, _STYLES.get(record.status, "yellow"))
     rated = "yes" if record.rated else "no" if record.status.over else ""
     return [record.id, record.game, _started(record), status, record.winner or "", rated]

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import sys
 from collections.abc import Iterable, Sequence
 
 import typer
@@ -56,4 +57,5 @@ def plain(words: str, style: str = "") -> Text:
 
 
 def print_json(document: object) -> None:
-    typer.echo(json.dumps(document, indent=2))
+    json.dump(document, sys.stdout, indent=2)
+    typer.echo()
