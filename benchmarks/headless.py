@@ -31,9 +31,9 @@ AT_ONCE, WAVES, CALLS_A_WAVE = 500, 10, 4
 MODELS = ("alpha", "beta", "gamma")
 
 
-def _serve(urls: "Queue[str]") -> None:
+def _serve(urls: "Queue[str]", delay: float) -> None:
     async def forever() -> None:
-        async with ModelServer(delay=0.2, record=False) as server:
+        async with ModelServer(delay=delay, record=False) as server:
             urls.put(server.url)
             await asyncio.Event().wait()
 
@@ -41,10 +41,10 @@ def _serve(urls: "Queue[str]") -> None:
 
 
 @contextmanager
-def model_server() -> Iterator[str]:
+def model_server(delay: float = 0.2) -> Iterator[str]:
     """In a process of its own, so that its CPU is not counted."""
     urls: Queue[str] = multiprocessing.Queue()
-    process = multiprocessing.Process(target=_serve, args=(urls,), daemon=True)
+    process = multiprocessing.Process(target=_serve, args=(urls, delay), daemon=True)
     process.start()
     try:
         yield urls.get()

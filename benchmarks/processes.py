@@ -10,18 +10,20 @@ from pathlib import Path
 Process = subprocess.Popen[bytes]
 
 
-def start(folder: Path, *words: object, settings: Mapping[str, str] = {}) -> Process:
+def start(
+    folder: Path, *words: object, settings: Mapping[str, str] = {}, errors: int | None = None
+) -> Process:
     """Its data is in `folder/data`, and it sees none of this shell's settings."""
     known = {"DATA_DIR": str(folder / "data"), "PYTHONPATH": str(Path.cwd()), "PATH": os.environ["PATH"]}
     line = [sys.executable, "-m", "bot", *map(str, words)]
-    return subprocess.Popen(line, cwd=folder, env={**known, **settings}, stdout=subprocess.PIPE)
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": errors}
+    return subprocess.Popen(line, cwd=folder, env={**known, **settings}, **pipes)
 
 
 def run(folder: Path, *words: object, settings: Mapping[str, str] = {}) -> bytes:
-    with start(folder, *words, settings=settings) as process:
-        output = process.communicate()[0]
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
+    with start(folder, *words, settings=settings, errors=subprocess.PIPE) as process:
+        output, errors = process.communicate()
+    assert not process.returncode, errors.decode()
     return output
 
 
