@@ -2,6 +2,7 @@ import re
 
 from tests.chat.club import controls, labels, open_club, private, words
 from tests.chat.playing import open_lobby, preferring, start
+from tests.chat.test_forensics import Brain
 
 
 def one_on_each_side(match):
@@ -140,7 +141,7 @@ def form_of(request, seats):
 
 
 async def test_nothing_in_bot_among_us_tells_a_person_from_a_model(tmp_path):
-    async with open_club(tmp_path) as club:
+    async with open_club(tmp_path, brain=Brain()) as club:
         members = club.ann, club.bob, club.cat, club.dan
         night = await open_lobby(club, "bot-among-us", club.ann, models_count=2)
         before, requests = words(night.lobby), len(club.env.http_requests)
