@@ -1,4 +1,4 @@
-"""Discord's gateway, for one shard: identify, heartbeat, events and resume."""
+"""Discord's gateway: identify, heartbeat, events and resume, for each shard."""
 
 import json
 from collections import deque
@@ -11,11 +11,33 @@ from tests.loopback.world import APPLICATION, BOT, TOKEN
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
 
 
+class Shard:
+    def __init__(self):
+        self.socket = self.transport = self.session = None
+        self.sequence, self.recent = 0, deque(maxlen=1000)
+
+    async def dispatch(self, event, data):
+        """While the bot is away, events are kept for a resume. A new session never sees them."""
+        self.sequence += 1
+        frame = json.dumps({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
+        self.recent.append((self.sequence, frame))
+        if self.socket is not None:
+            with suppress(ConnectionError):
+                await self.socket.send_str(frame)
+
+    def drop(self, *, resumable=True):
+        """Cut the connection without a word."""
+        self.session = self.session if resumable else None
+        if self.socket is not None:
+            self.socket = None
+            self.transport.abort()
+
+
 class Gateway:
     def __init__(self, discord):
         self.identified = self.resumed = 0
-        self._discord, self._socket, self._transport, self._session = discord, None, None, None
-        self._sequence, self._recent = 0, deque(maxlen=1000)
+        self.shards = [Shard()]
+        self._discord = discord
 
     @property
     def url(self):
@@ -23,23 +45,21 @@ class Gateway:
 
     @property
     def connected(self):
-        return self._socket is not None
+        return all(shard.socket is not None for shard in self.shards)
+
+    def split(self, count):
+        """Ask for that many shards. Call it before the bot starts."""
+        self.shards = [Shard() for _ in range(count)]
+
+    def shard_of(self, guild_id):
+        return self.shards[(int(guild_id) >> 22) % len(self.shards)]
 
     async def dispatch(self, event, data):
-        """While the bot is away, events are kept for a resume. A new session never sees them."""
-        self._sequence += 1
-        frame = json.dumps({"op": DISPATCH, "t": event, "s": self._sequence, "d": data})
-        self._recent.append((self._sequence, frame))
-        if self._socket is not None:
-            with suppress(ConnectionError):
-                await self._socket.send_str(frame)
+        await self.shard_of(data.get("guild_id") or data.get("id", 0)).dispatch(event, data)
 
     async def drop(self, *, resumable=True):
-        """Cut the connection without a word."""
-        self._session = self._session if resumable else None
-        if self._socket is not None:
-            self._socket = None
-            self._transport.abort()
+        for shard in self.shards:
+            shard.drop(resumable=resumable)
 
     async def serve(self, request):
         socket = web.WebSocketResponse(compress=False)
@@ -52,8 +72,9 @@ class Gateway:
                     if frame.type == WSMsgType.TEXT:
                         await self._hear(socket, request.transport, **frame.json())
         finally:
-            if self._socket is socket:
-                self._socket = None
+            for shard in self.shards:
+                if shard.socket is socket:
+                    shard.socket = None
         return socket
 
     async def _hear(self, socket, transport, op, d):
@@ -62,31 +83,38 @@ class Gateway:
         elif op in (IDENTIFY, RESUME) and d["token"] != TOKEN:
             await socket.close(code=4004)
         elif op == IDENTIFY:
-            self._socket, self._transport = socket, transport
-            await self._welcome()
-        elif op == RESUME and d["session_id"] != self._session:
-            await socket.send_json({"op": INVALID_SESSION, "d": False})
+            number, count = d.get("shard", (0, 1))
+            if count != len(self.shards):
+                await socket.close(code=4010)
+                return
+            shard = self.shards[number]
+            shard.socket, shard.transport = socket, transport
+            await self._welcome(shard)
         elif op == RESUME:
-            for sequence, frame in list(self._recent):
+            shard = next((each for each in self.shards if each.session == d["session_id"]), None)
+            if shard is None:
+                await socket.send_json({"op": INVALID_SESSION, "d": False})
+                return
+            for sequence, frame in list(shard.recent):
                 if sequence > d["seq"]:
                     await socket.send_str(frame)
-            self._socket, self._transport = socket, transport
+            shard.socket, shard.transport = socket, transport
             self.resumed += 1
-            await self.dispatch("RESUMED", {})
+            await shard.dispatch("RESUMED", {})
 
-    async def _welcome(self):
+    async def _welcome(self, shard):
         self.identified += 1
-        self._session, self._sequence = f"session-{self.identified}", 0
-        self._recent.clear()
-        guilds = list(self._discord.guilds)
+        shard.session, shard.sequence = f"session-{self.identified}", 0
+        shard.recent.clear()
+        guilds = [guild for guild in self._discord.guilds if self.shard_of(guild.id) is shard]
         ready = {
             "user": BOT,
             "application": APPLICATION,
-            "session_id": self._session,
+            "session_id": shard.session,
             "resume_gateway_url": self.url,
-            "shard": [0, 1],
+            "shard": [self.shards.index(shard), len(self.shards)],
             "guilds": [{"id": str(guild.id), "unavailable": True} for guild in guilds],
         }
-        await self.dispatch("READY", ready)
+        await shard.dispatch("READY", ready)
         for guild in guilds:
-            await self.dispatch("GUILD_CREATE", guild.json())
+            await shard.dispatch("GUILD_CREATE", guild.json())

@@ -4,7 +4,7 @@ from itertools import count
 
 from tests.loopback.world import user
 
-COMMAND, CLICK, SUBMIT = 2, 3, 5
+COMMAND, CLICK, TYPING, SUBMIT = 2, 3, 4, 5
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10}
 _lines = count(1)
 
@@ -14,13 +14,17 @@ class Member:
         self.discord, self.guild, self.rng, self.id = discord, guild, rng, discord.new_id()
         self._user = user(self.id, f"member{self.id % 100_000}")
 
-    async def slash(self, channel, command, **given):
-        options = [{"name": name, "type": _OPTION_TYPES[type(v)], "value": v} for name, v in given.items()]
+    async def slash(self, channel, command, *, typing=None, **given):
+        """With `typing`, which names one of the options, it asks for that option's suggestions."""
+        options = [
+            {"name": name, "type": _OPTION_TYPES[type(v)], "value": v, "focused": name == typing}
+            for name, v in given.items()
+        ]
         name, *inner = command.split()
         for depth, word in enumerate(reversed(inner), 1):
             options = [{"name": word, "type": depth, "options": options}]
         data = {"id": "1", "name": name, "type": 1, "options": options}
-        return await self.discord.interact(self._user, channel, COMMAND, data)
+        return await self.discord.interact(self._user, channel, TYPING if typing else COMMAND, data)
 
     async def click(self, message, control):
         """Press a button, or pick any value of a select. `control` is its JSON, or a button's label."""

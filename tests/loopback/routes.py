@@ -45,7 +45,7 @@ def application(discord, call):
 @route("GET", "/gateway/bot")
 def gateway(discord, call):
     starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-    return {"url": discord.gateway.url, "shards": 1, "session_start_limit": starts}
+    return {"url": discord.gateway.url, "shards": len(discord.gateway.shards), "session_start_limit": starts}
 
 
 @route("PUT", "/applications/{application}/commands")
@@ -137,6 +137,7 @@ def add_webhook(discord, call):
 @route("POST", f"/webhooks/{BOT_ID}/{{interaction}}")
 def follow_up(discord, call):
     it = _answered(discord, call)
+    it.show(call.body)
     if it.original and it.original.flags & LOADING:
         return _replied(it, it.original.write(_checked(call.body)))
     return _replied(it, _reply(discord, it, call.body))
@@ -170,7 +171,10 @@ def answer(discord, call):
     if kind in (MESSAGE, UPDATE):
         resource["message"] = _replied(it, it.original.write(body))
     it.answer, it.form = kind, body if kind == FORM else None
-    discord.latencies.append(time.perf_counter() - it.sent)
+    it.waited, it.choices = time.perf_counter() - it.sent, body.get("choices")
+    discord.latencies.append(it.waited)
+    if kind not in (THINKING, SILENT):
+        it.show(body)
     it.answered.set()
     return {"interaction": about, "resource": resource}
 
@@ -187,6 +191,7 @@ def edit_reply(discord, call):
     was_loading = message.flags & LOADING
     message.write(_checked(call.body))
     it.edits += 1
+    it.show(call.body)
     return _replied(it, message) if was_loading else message.json()
 
 

@@ -1,6 +1,7 @@
 """What Discord holds, and each thing's JSON."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 
 import discord
@@ -149,10 +150,18 @@ class Interaction:
     answer: int | None = None
     """The type of its first answer."""
     form: dict | None = None
+    choices: list | None = None
     replies: list = field(default_factory=list)
     edits: int = 0
+    waited: float | None = None
+    """Real seconds to its first answer."""
+    shown: list = field(default_factory=list)
+    """For each time that it showed the member something: real seconds since it was sent, and if a file."""
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
     replied: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    def show(self, body):
+        self.shown.append((time.perf_counter() - self.sent, bool(body.get("attachments"))))
 
     async def reply(self, seconds=10):
         """The words of its latest reply, or nothing if none comes within that many real seconds."""
