@@ -7,6 +7,7 @@ from math import sqrt
 from statistics import fmean
 
 from assets import read_text
+from benchmarks.targets import hold
 from games.among_us import AmongUs, facts
 from games.among_us.deal import CREWMATE, IMPOSTOR
 from games.among_us.match import ENDINGS, AmongUsMatch
@@ -79,7 +80,8 @@ def reference_waits(events: Sequence[Event]) -> int:
     return ticks + sum(4 * len(call.living) for event in events if (call := event.read(facts.Called)))
 
 
-def balance(games: int, size: int) -> None:
+def balance(games: int, size: int, least: float, most: float) -> dict[str, bool]:
+    """The targets, where impostors should win between those two shares of games."""
     total: Counter[str] = Counter()
     wins = {"seat": [0] * size, "place in the alphabet": [0] * size}
     for match, waits in played(games, size, seated):
@@ -99,15 +101,22 @@ def balance(games: int, size: int) -> None:
         f"  {mean['met']:.1%} hold a meeting; a game has {mean['meetings']:.1f}, in {mean['ticks']:.1f} ticks"
     )
     print(f"  Crew votes that hit {mean['votes_hit'] / mean['votes']:.1%}")
+    met = {"impostors' wins": least <= mean[IMPOSTOR] <= most, "meetings": mean["met"] >= 0.95}
+    if size == 7:
+        met["endings"] = sorted(mean.get(ending, 0) for ending in ENDINGS)[1] >= 0.15
     for order, counts in wins.items():
         rates = [won / games for won in counts]
         error = sqrt(fmean(rates) * (1 - fmean(rates)) / games)
         print(f"  Wins by {order}: {', '.join(f'{rate:.1%}' for rate in rates)} (standard error {error:.1%})")
+        met[f"no edge by {order}"] = all(abs(rate - fmean(rates)) <= 3 * error for rate in rates)
     print(
         f"  {mean['waits']:.1f} waits and {mean['calls']:.1f} calls a game, against the reference engine's "
         f"{mean['reference']:.1f}: {mean['reference'] / mean['waits']:.2f}x fewer waits"
     )
-    print(f"  A crew that walks as one group wins {win_rate(CREWMATE, games, size, walking_as_one):.1%}")
+    huddled = win_rate(CREWMATE, games, size, walking_as_one)
+    print(f"  A crew that walks as one group wins {huddled:.1%}")
+    met["walking as one"] = huddled < 0.6
+    return {f"{name} at {size} seats": holds for name, holds in met.items()}
 
 
 def strengths(games: int) -> None:
@@ -123,9 +132,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
     games = parser.parse_args().games
-    balance(games, 7)
-    balance(games, 5)
+    met = balance(games, 7, 0.4, 0.65) | balance(games, 5, 0.35, 0.6)
     strengths(max(1, games // 4))
+    hold(met)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.among_us_balance import GAME, reference_waits
+from benchmarks.targets import hold
 from bot.arena import starting
 from bot.arena.arena import Arena
 from bot.arena.runner import LiveMatch
@@ -104,6 +105,15 @@ def main() -> None:
     print(f"Wall time: {seconds:.1f} s against {reference:.1f} s, {reference / seconds:.2f}x less")
     print(f"Characters a call: {size / each['calls']:,.0f}, {each['new'] / each['calls']:,.0f} new")
     print(f"Characters a game: {size:,.0f}, {REFERENCE_CHARACTERS / size:.2f}x fewer")
+    hold(
+        {
+            "5.5x fewer waits": theirs >= 5.5 * waits,
+            "3.5x less wall time": reference >= 3.5 * seconds,
+            "10,000 characters a call": size <= 10_000 * each["calls"],
+            "1,700 new characters a call": each["new"] <= 1700 * each["calls"],
+            "4x less input": 4 * size <= REFERENCE_CHARACTERS,
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pathlib import Path
 from random import Random
 from time import perf_counter, process_time
 
+from benchmarks.targets import hold
 from bot.arena import boards, recalculation, results, starting, upkeep
 from bot.arena.arena import Arena
 from bot.arena.boards import Method
@@ -55,7 +56,7 @@ async def fill(arena: Arena, games: int) -> None:
             await arena.db.write(partial(copy, samples=samples, count=min(1000, missing - done)))
 
 
-async def timed(label: str, work: Awaitable[object], arena: Arena | None = None) -> None:
+async def timed(label: str, work: Awaitable[object], arena: Arena | None = None) -> float:
     """With an arena, also times a write every 20 ms meanwhile, as a live game's move would wait."""
     wall, cpu, task, waits = perf_counter(), process_time(), asyncio.ensure_future(work), []
     while arena and not task.done():
@@ -64,22 +65,25 @@ async def timed(label: str, work: Awaitable[object], arena: Arena | None = None)
         await arena.db.write(lambda tx: tx.execute("UPDATE seasons SET current = current").rowcount)
         waits.append(perf_counter() - asked - 0.02)
     await task
-    line = f"{label:28}{perf_counter() - wall:8.3f} s ({process_time() - cpu:.3f} s CPU)"
+    seconds = perf_counter() - wall
+    line = f"{label:28}{seconds:8.3f} s ({process_time() - cpu:.3f} s CPU)"
     print(line + (f"; a write meanwhile waits {max(waits) * 1000:.0f} ms at most" if waits else ""))
+    return seconds
 
 
 async def main(folder: Path, games: int) -> None:
     async with Arena.open(Settings(data_dir=folder)) as arena:
         await fill(arena, games)
         await play(arena)
-        await timed("Board", boards.leaderboard(arena, GAME))
+        board = await timed("Board", boards.leaderboard(arena, GAME))
         await timed("Fit, after a new result", boards.leaderboard(arena, GAME, method=Method.FIT), arena)
         await timed("Fit, again", boards.leaderboard(arena, GAME, method=Method.FIT))
-        await timed("Recalculation", recalculation.recalculate(arena), arena)
+        recount = await timed("Recalculation", recalculation.recalculate(arena), arena)
         early = await arena.db.read(
             lambda tx: tx.execute("SELECT id FROM matches WHERE rated AND number > 20").fetchone()
         )
         await timed("Voiding an early match", upkeep.void(arena, early[0]), arena)
+    hold({"a board in 100 ms": board <= 0.1, "a recalculation in 12 s": recount <= 12})
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from benchmarks.big_database import FIELD, HOUSE
 from benchmarks.headless import model_server
 from benchmarks.importing import generate
 from benchmarks.processes import run, start
+from benchmarks.targets import hold
 from bot.arena.arena import DATABASE_FILE
 
 COMMANDS = """
@@ -61,7 +62,7 @@ seasons start next
 
 
 def time_commands(source: Path | None, url: str) -> dict[str, tuple[float, float]]:
-    """Each command's seconds, and its peak megabytes."""
+    """Each command's seconds, and its peak megabytes, which Linux never puts below this process's own."""
     with TemporaryDirectory() as name:
         folder, settings, house = Path(name), {"PROVIDER__LOCAL__URL": url}, ",".join(HOUSE)
         (folder / "data").mkdir()
@@ -97,6 +98,7 @@ def main() -> None:
     print(f"{'':60}{'New folder':>18}{'Large folder':>18}")
     for line in small:
         print(f"{line:60}" + "".join(f"{s:8.2f} s{mb:5.0f} MB" for s, mb in (small[line], large[line])))
+    hold({"--help in 0.3 s": small["--help"][0] < 0.3})
 
 
 if __name__ == "__main__":

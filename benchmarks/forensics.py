@@ -8,6 +8,7 @@ import json
 import time
 from pathlib import Path
 
+from benchmarks.targets import hold
 from bot.forensics.measured import Measured
 from bot.forensics.report import Label
 from bot.forensics.transcript import Transcript, read_transcript
@@ -53,8 +54,7 @@ def main() -> None:
     met = accuracy(Measured(), games)
     accuracy(Measured(without=frozenset({Label.WORDY})), games)
     speed(max((game for game, _ in games), key=lambda game: len(game.entries)))
-    if not met:
-        raise SystemExit("Missed the target: first in 13 of 14 games, with at most 10% of people flagged.")
+    hold({"first in 13 of 14 games, with at most 10% of people flagged": met})
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ import aiosqlite
 import openai
 
 from benchmarks.processes import cpu_seconds, megabytes, run, start
+from benchmarks.targets import hold
 from bot.arena.arena import DATABASE_FILE
 from bot.providers.request import Json
 from tests.arena.arenas import open_arena, play
@@ -117,10 +118,11 @@ def main() -> None:
         bare = asyncio.run(bare_loop(url, asyncio.run(real_requests("among-us"))))
         print(f"Bare SDK loop: {1000 * bare:.2f} ms a call. Ours takes {ours / bare:.2f} of it (target 1)")
         print(f"Most memory with {AT_ONCE} games of among-us: {max(held for _, held in memory):.0f} MB")
-        if games:
-            _, memory = tournament(url, "spyfall", games)
-            fifths = [[held for done, held in memory if 5 * done // games == n] for n in range(5)]
-            print("Mean MB in each fifth of them:", *(f"{mean(fifth):.0f}" for fifth in fifths if fifth))
+        _, memory = tournament(url, "spyfall", games)
+    fifths = [mean(held for done, held in memory if 5 * done // games == n) for n in range(5)]
+    print("Mean MB in each fifth of them:", *(f"{fifth:.0f}" for fifth in fifths))
+    # The first fifth includes start-up.
+    hold({"no more CPU than the bare loop": ours <= bare, "flat memory": max(fifths[2:]) <= 1.05 * fifths[1]})
 
 
 if __name__ == "__main__":

@@ -13,23 +13,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.processes import run, start
+from benchmarks.targets import hold
 from bot.arena.arena import DATABASE_FILE
 from tests.arena.importing import logs
 
 PROMPT = "x" * 8000
 
 
-def measure(label: str, path: Path) -> None:
+def measure(label: str, path: Path) -> tuple[float, float]:
+    """Seconds, and peak megabytes."""
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
         with start(Path(folder), "import", path, "--json") as process:
             report = json.load(process.stdout)
             usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - began
     print(
         f"{label}: {report['imported']} games, {report['wins'].get('impostor', 0)} impostor wins, "
-        f"{len(report['new_models'])} models; {time.perf_counter() - began:.1f} s, "
+        f"{len(report['new_models'])} models; {seconds:.1f} s, "
         f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, peak {usage.ru_maxrss / 1024:.0f} MB"
     )
+    return seconds, usage.ru_maxrss / 1024
 
 
 def generate(folder: Path, games: int) -> Path:
@@ -60,12 +64,15 @@ def longest_wait(path: Path) -> None:
 
 
 def main(real: Path) -> None:
-    measure("Real", real)
+    seconds, _ = measure("Real", real)
+    peaks = []
     longest_wait(real)
     with TemporaryDirectory() as folder:
         for games in (100, 1000, 5000):
             made = generate(Path(folder, str(games)), games)
-            measure(f"Made up, {sum(file.stat().st_size for file in made.iterdir()) / 1e6:.0f} MB", made)
+            size = sum(file.stat().st_size for file in made.iterdir())
+            peaks.append(measure(f"Made up, {size / 1e6:.0f} MB", made)[1])
+    hold({"the real games in 5 s": seconds < 5, "level memory": max(peaks) <= 1.15 * peaks[0]})
 
 
 if __name__ == "__main__":

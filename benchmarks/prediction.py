@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from openskill.models import PlackettLuce
 
+from benchmarks.targets import hold
 from bot.arena.arena import Arena
 from bot.arena.importing import ImportRequest, import_logs
 from bot.arena.matchmaking import lineup_of
@@ -69,6 +70,7 @@ def main() -> None:
     args = parser.parse_args()
     games = asyncio.run(load(args.path))
     print(f"Log loss over {args.splits} splits of {len(games)} games, {LEARNED} to learn from (target 0.67)")
+    means = {}
     for name, predict in {"Fit": by_fit, "Win rate": by_win_rate, "OpenSkill": by_ladder}.items():
         losses = []
         for split in range(args.splits):
@@ -77,7 +79,9 @@ def main() -> None:
             chances = predict(seen, [lineup for _, lineup in unseen])
             won = [record.winner == ROLES[0] for record, _ in unseen]
             losses.append(fmean(-log(p if w else 1 - p) for p, w in zip(chances, won, strict=True)))
-        print(f"{name:10}{fmean(losses):.4f} ± {stdev(losses) / len(losses) ** 0.5:.4f}")
+        means[name] = fmean(losses)
+        print(f"{name:10}{means[name]:.4f} ± {stdev(losses) / len(losses) ** 0.5:.4f}")
+    hold({"a log loss of 0.67": means["Fit"] <= 0.67})
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.targets import hold
 from bot.ratings import ladder
 from bot.ratings.fit import Lineup, estimates, fit, logistic
 from bot.ratings.matchmakers import Duel, LeastPlayed, Matchmaker
@@ -129,6 +130,9 @@ def main() -> None:
     print(f"Duel, fit: {needed:.0f} games, {baseline / needed:.2f} times fewer (target 5)")
     print(
         f"90% intervals hold the truth {covered.min():.1%} to {covered.max():.1%} of the time (target 85-95%)"
+    )
+    hold(
+        {"5x fewer games": baseline >= 5 * needed, "coverage": 0.85 <= covered.min() <= covered.max() <= 0.95}
     )
 
 
