@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
+from tests.loopback.clock import until
 from tests.loopback.world import APPLICATION, BOT, TOKEN
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
@@ -35,7 +36,9 @@ class Shard:
 
 class Gateway:
     def __init__(self, discord):
-        self.identified = self.resumed = 0
+        self.identified = self.resumed = self.waiting = 0
+        self.stalled = False
+        """Whether new connections are kept `waiting`."""
         self.shards = [Shard()]
         self._discord = discord
 
@@ -61,7 +64,17 @@ class Gateway:
         for shard in self.shards:
             shard.drop(resumable=resumable)
 
+    def freeze(self):
+        """Keep the connection, and hear no more from it."""
+        for shard in self.shards:
+            shard.transport.pause_reading()
+
     async def serve(self, request):
+        self.waiting += 1
+        try:
+            await until(lambda: not self.stalled, None)
+        finally:
+            self.waiting -= 1
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         interval = 41_250 / self._discord.clock.speed
