@@ -33,7 +33,14 @@ def cpu_seconds(process: Process) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def megabytes(pid: int) -> float:
-    """Resident now, or 0 once it has ended."""
-    found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text(encoding="utf-8"))
+def cpu_so_far(pid: int) -> float:
+    """Seconds, over all the threads of a process that is running."""
+    fields = Path(f"/proc/{pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(pid: int, *, peak: bool = False) -> float:
+    """Resident now, or the most so far. 0 once it has ended."""
+    name = "VmHWM" if peak else "VmRSS"
+    found = re.search(rf"{name}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text(encoding="utf-8"))
     return int(found[1]) / 1024 if found else 0
