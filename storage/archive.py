@@ -49,6 +49,11 @@ def bucket(tx: Tx) -> str | None:
     return row[0] if row else None
 
 
+def queue(tx: Tx, match: int | None) -> None:
+    """Send that match's object again, or the roster."""
+    tx.execute("INSERT INTO archive_changes VALUES (?)", [match])
+
+
 def start_again(tx: Tx) -> None:
     """Queue everything, for a bucket that has none of it."""
     tx.execute("INSERT INTO archive_changes SELECT number FROM matches UNION ALL SELECT NULL")

@@ -1,6 +1,7 @@
 """An S3 bucket. Every call blocks, and a failure is a refusal that says what to fix."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,6 +35,7 @@ class Bucket:
         self, name: str, *, endpoint: str | None, region: str, key_id: str, secret: str, patience: float
     ) -> None:
         self.name, self.address, self._region = name, f"{endpoint or 'aws'}/{name}", region
+        self._keys = (key_id, secret)
         config = Config(  # type: ignore[call-arg]
             connect_timeout=3,
             read_timeout=patience,
@@ -119,7 +121,9 @@ class Bucket:
         try:
             yield
         except ClientError as error:
-            code = error.response.get("Error", {}).get("Code", "an unknown error")[:40]
+            code = error.response.get("Error", {}).get("Code") or ""
+            if not re.fullmatch(r"[A-Z][A-Za-z.]{1,39}", code) or any(key in code for key in self._keys):
+                code = f"HTTP {error.response['ResponseMetadata']['HTTPStatusCode']}"
             raise Refusal(f"{failed}: the store answered {code}. {_FIXES.get(code, '')}".strip()) from None
         except (BotoCoreError, ValueError) as error:
             fix = "Check ARCHIVE_ENDPOINT, and that the store is up."

@@ -10,6 +10,9 @@ from pydantic import BaseModel, JsonValue
 from storage.database import Tx
 from storage.rows import insert, update
 
+NOWHERE = "forgotten"
+"""The server of people who were forgotten. Nobody looks from there, so they are on no board."""
+
 
 class Kind(StrEnum):
     MODEL = "model"
@@ -38,6 +41,17 @@ class Competitor(BaseModel, frozen=True):
     server: str | None = None
     member: str | None = None
     """For a person: the only link between their opaque id and who they are."""
+
+    @property
+    def is_forgotten(self) -> bool:
+        return self.server == NOWHERE
+
+
+def forgotten(person_id: str) -> Competitor:
+    """What stays of a person, so that the games that they played in still rate the others."""
+    return Competitor(
+        id=person_id, kind=Kind.PERSON, name="Forgotten member", status=Availability.REMOVED, server=NOWHERE
+    )
 
 
 def save(tx: Tx, competitor: Competitor) -> None:
@@ -72,6 +86,11 @@ def everyone(tx: Tx) -> list[Competitor]:
 def find_person(tx: Tx, server: str, member: str) -> Competitor | None:
     row = tx.execute("SELECT * FROM competitors WHERE server = ? AND member = ?", [server, member]).fetchone()
     return Competitor(**row) if row else None
+
+
+def people_of(tx: Tx, member: str) -> list[Competitor]:
+    """The member's competitor in each server."""
+    return [Competitor(**row) for row in tx.execute("SELECT * FROM competitors WHERE member = ?", [member])]
 
 
 def enrol_person(tx: Tx, server: str, member: str, name: str) -> Competitor:

@@ -23,6 +23,15 @@ def add_events(tx: Tx, match: int, first: int, new: Sequence[Event]) -> None:
     tx.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
 
 
+def replace_events(tx: Tx, match: int, new: Sequence[Event]) -> None:
+    tx.execute("DELETE FROM events WHERE match = ?", [match])
+    add_events(tx, match, 0, new)
+
+
+def drop_steps(tx: Tx, match: int) -> None:
+    tx.execute("DELETE FROM steps WHERE match = ?", [match])
+
+
 def steps(tx: Tx, match: int) -> list[Step]:
     rows = tx.execute("SELECT step FROM steps WHERE match = ? ORDER BY position", [match])
     return [_STEP.validate_json(step) for (step,) in rows]

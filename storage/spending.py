@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from storage import carried
 from storage.database import Tx
 
 
@@ -46,6 +47,9 @@ def taken(tx: Tx, day: str, payer: Payer) -> tuple[float, int]:
     else:
         sql = "SELECT total(usd), total(tokens) FROM spending_totals WHERE pot = coalesce(:tournament, :day)"
     usd, tokens = tx.execute(sql, {"day": day, **asdict(payer)}).fetchone()
+    if payer.member:
+        earlier = carried.spent(tx, day, payer.member)
+        usd, tokens = usd + earlier[0], tokens + earlier[1]
     # A running total keeps a trace of each reservation that was handed back.
     return abs(round(usd, 12)), int(tokens)
 

@@ -80,7 +80,7 @@ def render(tx: Tx, change: archive.Change) -> bytes | None:
 
 
 def _public(competitor: Competitor) -> Competitor:
-    if competitor.kind != Kind.PERSON:
+    if competitor.kind != Kind.PERSON or competitor.is_forgotten:
         return competitor
     name = f"Member {competitor.id[-6:]}"
     return Competitor(

@@ -9,7 +9,7 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from bot.arena import recalculation
+from bot.arena import blanking, recalculation
 from bot.arena.archived import ArchivedGame, Roster
 from bot.arena.archiving import Store, open_store, sole_writer
 from bot.arena.arena import Arena
@@ -30,9 +30,9 @@ async def restore(arena: Arena) -> RestoreReport:
     async with open_store(arena.settings) as store, sole_writer(arena):
         await arena.db.read(_require_empty)
         with closing(sqlite3.connect("", check_same_thread=False)) as spool:
-            await _download(store, spool, report)
+            forgotten = await _download(store, spool, report)
             roster = _read_roster(await store.call(store.bucket.get, archive.ROSTER), report)
-            await arena.db.write(partial(_rebuild, arena, store, spool, roster, report))
+            await arena.db.write(partial(_rebuild, arena, store, spool, roster, forgotten, report))
     await recalculation.recalculate(arena)
     return report
 
@@ -42,7 +42,9 @@ def _require_empty(tx: Tx) -> None:
         raise Refusal("This database already has games. To restore, point DATA_DIR at an empty folder.")
 
 
-async def _download(store: Store, spool: sqlite3.Connection, report: RestoreReport) -> None:
+async def _download(store: Store, spool: sqlite3.Connection, report: RestoreReport) -> set[str]:
+    """Fill the spool, and give the people whom any game calls forgotten."""
+    forgotten = set[str]()
     spool.execute("CREATE TABLE games (id TEXT PRIMARY KEY, number, result_order, finished, body)")
     pages = store.bucket.pages(archive.GAMES)
     while (page := await store.call(next, pages, None)) is not None:
@@ -56,6 +58,7 @@ async def _download(store: Store, spool: sqlite3.Connection, report: RestoreRepo
                 except ValidationError as error:
                     report.problems.append(_unreadable(key, error))
                     continue
+                forgotten |= {each.id for each in game.competitors if each.is_forgotten}
                 row = [
                     game.id,
                     game.number,
@@ -71,6 +74,7 @@ async def _download(store: Store, spool: sqlite3.Connection, report: RestoreRepo
         raise Refusal(
             f"The bucket {store.bucket.name} has no games to restore. {''.join(report.problems[:1])}"
         )
+    return forgotten
 
 
 def _read_roster(body: bytes, report: RestoreReport) -> Roster | None:
@@ -100,6 +104,7 @@ def _rebuild(
     store: Store,
     spool: sqlite3.Connection,
     roster: Roster | None,
+    forgotten: set[str],
     report: RestoreReport,
     tx: Tx,
 ) -> None:
@@ -110,6 +115,11 @@ def _rebuild(
         seasons.make_current(tx, roster.current_season)
         for competitor in roster.competitors:
             competitors.save(tx, competitor)
+        forgotten = forgotten | {each.id for each in roster.competitors if each.is_forgotten}
+    # The bucket may have taken only part of a forgetting. Any one object that tells of it is enough.
+    behind: list[int | None] = [None] * bool(forgotten)
+    for person in forgotten:
+        competitors.save(tx, competitors.forgotten(person))
     last = spool.execute("SELECT max(result_order) FROM games").fetchone()[0]
     moved = []
     rows = spool.execute(
@@ -122,7 +132,11 @@ def _rebuild(
         if displaced:
             game.result_order = last = last + 1
             moved.append(game.id)
-        _add(tx, game)
+        listed = {each.id for each in game.competitors if not each.is_forgotten}
+        if unblanked := {seat.name for seat in game.seats if seat.competitor in forgotten & listed}:
+            game.events, game.steps = blanking.blank(game.events, unblanked), []
+        number = _add(tx, game)
+        behind += [number] * bool(unblanked)
         report.restored += 1
     if moved:
         report.problems.append(
@@ -130,11 +144,13 @@ def _rebuild(
             "another, and were rated last. Two databases may have used this bucket."
         )
     archive.in_step_with(tx, store.bucket.address)
+    for each in behind:
+        archive.queue(tx, each)
     for board in results.boards(tx):
         results.mark_stale(tx, board, arena.owners.me)
 
 
-def _add(tx: Tx, game: ArchivedGame) -> None:
+def _add(tx: Tx, game: ArchivedGame) -> int:
     record = game.record()
     record.season = seasons.ensure(tx, record.season)
     known = competitors.by_id(tx, [each.id for each in game.competitors])
@@ -144,3 +160,4 @@ def _add(tx: Tx, game: ArchivedGame) -> None:
     matches.add(tx, record)
     history.add_events(tx, record.number, 0, game.events)
     history.add_steps(tx, record.number, 0, game.steps)
+    return record.number

@@ -30,6 +30,8 @@ COMMANDS = {
     "ratings": ("ratings", "Work the ratings out again from the stored games."),
     "import": ("importing", "Import games from AmongLLMs or SDG Arena logs."),
     "archive": ("archive", "Send games to the S3 archive, or rebuild a database from it."),
+    "backup": ("backup", "Copy the data to one file, safely while the bot runs, or restore it."),
+    "forget": ("forget", "Erase a member's name and words, at their request."),
 }
 INTERRUPTED = 130
 

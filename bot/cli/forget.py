@@ -1,0 +1,79 @@
+"""`bluffhouse forget`: what /forget does, for a member who asks the operator instead."""
+
+import re
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from bot.arena import backups, forgetting
+from bot.arena.arena import Arena
+from bot.arena.forgetting import Busy, Forgetting
+from bot.cli import session
+from bot.cli.screen import Screen, print_json
+from bot.cli.session import JsonFlag
+from games.core import Refusal
+from storage import archive
+
+app = session.new_app()
+
+_WHO = re.compile(r"[0-9]{1,20}|person-[0-9a-f]+|you")
+_WHO_HELP = "A Discord user id, an opaque id such as person-3fa91c07be52, or `you` for the terminal's player."
+
+
+@app.command()
+def forget(
+    who: Annotated[str | None, typer.Argument(metavar="MEMBER", help=_WHO_HELP)] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+    compact: Annotated[
+        bool, typer.Option("--compact", help="Only clear erased bytes out of a stopped bot's database.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Erase a member's name, Discord id and words from every server's games, and from the archive."""
+    if compact == (who is not None):
+        raise Refusal("Give a member's Discord id, or --compact.")
+    if who is None:
+        session.run(_compact)
+        _show({"compacted": True}, "The database's file holds nothing that was erased.", as_json)
+        return
+    if not _WHO.fullmatch(member := who.strip()):
+        raise Refusal("That isn't a Discord id. With Developer Mode on, Discord has Copy User ID.")
+    try:
+        if not yes:
+            _confirm(session.run(lambda arena: forgetting.preview(arena, member)))
+        done = session.run(lambda arena: _forget(arena, member))
+    except Busy as busy:
+        raise Refusal(busy.remedy) from None
+    words = f"Forgotten. Games blanked: {done.games}. Posts in Discord and earlier backups remain."
+    _show(asdict(done), words, as_json)
+
+
+def _confirm(games: int) -> None:
+    warning = f"That erases the member for good. Games to blank: {games}."
+    if not sys.stdin.isatty():
+        raise Refusal(f"{warning} Add --yes to confirm it.")
+    typer.confirm(f"{warning} Go on?", abort=True, err=True)
+
+
+async def _forget(arena: Arena, member: str) -> Forgetting:
+    done = await forgetting.forget(arena, member)
+    if not done.found:
+        raise Refusal("Nothing is stored under that id. It may be mistyped, or already forgotten.")
+    if not arena.settings.archive_bucket and await arena.db.read(archive.bucket):
+        Screen(stderr=True).say("The archive is off, so its bucket keeps their words until it is on again.")
+    return done
+
+
+async def _compact(arena: Arena) -> None:
+    with backups.bot_stopped(arena.settings.data_dir):
+        if not await forgetting.compact(arena):
+            raise Refusal("The database wasn't compacted. Let other commands end, and check the free space.")
+
+
+def _show(document: object, words: str, as_json: bool) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        Screen().say(words)
