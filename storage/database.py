@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import shutil
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -18,8 +19,21 @@ Tx = sqlite3.Connection
 """A connection inside a transaction. Functions that take one run on the database's own thread."""
 
 BUSY_SECONDS = 60
+RETRY_SECONDS = 15
+ROOM_BYTES = 8_000_000
+"""With less free, a small write may succeed and the next one fail."""
+_WHY_UNWRITABLE = {
+    sqlite3.SQLITE_FULL: "its disk is full",
+    sqlite3.SQLITE_IOERR: "its disk is full or failing",
+    sqlite3.SQLITE_READONLY: "its database is read-only",
+    sqlite3.SQLITE_BUSY: "another program is holding its database",
+}
 
 sqlite3.register_converter("JSON", json.loads)
+
+
+class Unwritable(Refusal):
+    """Nothing can be saved for now. All that was saved before is safe."""
 
 
 class _Connection(aiosqlite.Connection):
@@ -72,7 +86,8 @@ def _migrate(tx: Tx) -> None:
 
 
 class Database:
-    def __init__(self, writer: _Connection, reader: _Connection, scanner: _Connection) -> None:
+    def __init__(self, writer: _Connection, reader: _Connection, scanner: _Connection, path: Path) -> None:
+        self._folder = path.parent
         self._writer, self._reader, self._scanner = writer, reader, scanner
         self._waiting: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
         self._writing: asyncio.Task[None] | None = None
@@ -90,7 +105,7 @@ class Database:
                 await writer.transact("BEGIN IMMEDIATE", _migrate)
             except sqlite3.DatabaseError as error:
                 raise Refusal(f"Can't open the database at {path}: {error}.") from error
-            database = cls(writer, reader, scanner)
+            database = cls(writer, reader, scanner, path)
             try:
                 yield database
             finally:
@@ -113,6 +128,19 @@ class Database:
             self._writing = asyncio.create_task(self._drain())
         return done
 
+    async def patiently(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Do work that writes, and start it again for as long as nothing can be saved."""
+        while True:
+            try:
+                return await work()
+            except Unwritable:
+                await self.wait_for_room()
+
+    async def wait_for_room(self) -> None:
+        await asyncio.sleep(RETRY_SECONDS)
+        while shutil.disk_usage(self._folder).free < ROOM_BYTES:  # noqa: ASYNC110
+            await asyncio.sleep(RETRY_SECONDS)
+
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
@@ -132,7 +160,14 @@ class Database:
             if failure is None:
                 done.set_result(value)
             else:
-                done.set_exception(failure)
+                done.set_exception(_explained(failure))
+
+
+def _explained(error: Exception) -> Exception:
+    # The low byte of an extended code is its kind.
+    if why := _WHY_UNWRITABLE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+        return Unwritable(f"Bluffhouse can't save anything now: {why}. Its operator needs to see to that.")
+    return error
 
 
 def _attempt(tx: Tx, work: Callable[[Tx], T]) -> tuple[T | None, Exception | None]:

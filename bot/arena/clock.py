@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
+_LONG_NAP_SECONDS = 3600
+
 
 class Bell:
     """Lets one task sleep until a time has passed or something has happened."""
@@ -41,6 +43,7 @@ class RealClock:
         self._loop = asyncio.get_running_loop()
         self._origin = self._loop.time() - start
         self._paused_at: float | None = None
+        self._pauses = 0
 
     def now(self) -> float:
         return self._loop.time() - self._origin if self._paused_at is None else self._paused_at
@@ -53,14 +56,18 @@ class RealClock:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
+        """Pauses may overlap. Whoever ends one rings the bell of any wait under way."""
         self._paused_at = self.now()
+        self._pauses += 1
         try:
             yield
         finally:
-            self._origin, self._paused_at = self._loop.time() - self._paused_at, None
+            self._pauses -= 1
+            if not self._pauses:
+                self._origin, self._paused_at = self._loop.time() - self.now(), None
 
     async def wait_until(self, moment: float, bell: Bell) -> None:
-        await bell.wait(moment - self.now())
+        await bell.wait(_LONG_NAP_SECONDS if self._pauses else moment - self.now())
 
 
 class VirtualClock:

@@ -10,11 +10,12 @@ from bot.arena import lineup, starting, tournaments
 from bot.arena.arena import Arena
 from bot.arena.conducting import conduct
 from bot.arena.matchmaking import matchmaker
+from bot.arena.runner import LiveMatch
 from bot.arena.starting import MatchRequest
 from bot.ratings.matchmakers import Matchmaker
 from games.core import Refusal
 from storage import seasons
-from storage.database import Tx
+from storage.database import Tx, Unwritable
 from storage.matches import MatchRecord
 from storage.tournaments import MOST_AT_ONCE, Plan, Seating, Tournament
 
@@ -30,11 +31,7 @@ class Floor:
     async def run(self) -> None:
         """Take up what an earlier process left, then serve until cancelled, leaving the same for the next."""
         try:
-            for orphan in await starting.orphans(self._arena):
-                headless = not (orphan.watched or orphan.tournament or orphan.server)
-                if headless and (live := await starting.resume(self._arena, orphan)):
-                    self._spawn(live.run())
-            await self.resume_tournaments(paused=False)
+            await self._arena.db.patiently(self._take_up)
             await asyncio.Event().wait()
         finally:
             for task in self._playing:
@@ -64,19 +61,37 @@ class Floor:
                 self._arena, request, await self._arena.db.scan(choose) if seating else None, also=also
             )
         record = live.record.model_copy(deep=True)
-        self._spawn(live.run())
+        self._spawn(self._play(live))
         return record
 
     async def start_tournament(self, plan: Plan) -> Tournament:
         tournament = await tournaments.create(self._arena, plan)
-        self._spawn(conduct(self._arena, tournament))
+        self._spawn(self._conduct(tournament))
         return tournament
 
     async def resume_tournaments(self, *, paused: bool = True) -> list[Tournament]:
         taken = await tournaments.take_up(self._arena, paused=paused)
         for tournament in taken:
-            self._spawn(conduct(self._arena, tournament))
+            self._spawn(self._conduct(tournament))
         return taken
+
+    async def _take_up(self) -> None:
+        for orphan in await starting.orphans(self._arena):
+            headless = not (orphan.watched or orphan.tournament or orphan.server)
+            if headless and (live := await starting.resume(self._arena, orphan)):
+                self._spawn(self._play(live))
+        await self.resume_tournaments(paused=False)
+
+    async def _play(self, live: LiveMatch | None) -> None:
+        while live:
+            try:
+                await live.run()
+                return
+            except Unwritable as cause:
+                live = await starting.resume_when_writable(self._arena, live.record, cause)
+
+    async def _conduct(self, tournament: Tournament) -> None:
+        await self._arena.db.patiently(lambda: conduct(self._arena, tournament))
 
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         task = asyncio.create_task(work)

@@ -24,7 +24,7 @@ class Journal:
     ) -> None:
         """The match's events so far, and that many steps, are already stored."""
         self._arena, self._record, self._match, self._on_commit = arena, record, match, on_commit
-        self._steps_saved, self._events_saved = steps_saved, len(match.events)
+        self._steps_saved = steps_saved
         self._unsaved: list[Step] = []
         self._saving: asyncio.Future[None] | None = None
         self._failure: BaseException | None = None
@@ -36,25 +36,12 @@ class Journal:
 
     async def commit(self) -> None:
         """Return once every step taken so far is stored."""
-        if (steps := self._unsaved) and self._failure is None:
-            events, snapshot = self._match.events[self._events_saved :], self._snapshot()
-            first_step, first_event = self._steps_saved, self._events_saved
-            self._unsaved, self._steps_saved, self._events_saved = (
-                [],
-                first_step + len(steps),
-                snapshot.events,
-            )
-
-            def write(tx: Tx) -> None:
-                self._check_owner(tx)
-                history.add_steps(tx, self._record.number, first_step, steps)
-                history.add_events(tx, self._record.number, first_event, events)
-
-            self._saving = self._arena.db.write(write)
-            self._saving.add_done_callback(lambda saved: self._saved(saved, snapshot))
-        if self._saving:
+        wanted = self._steps_saved + len(self._unsaved)
+        while self._steps_saved < wanted and self._failure is None:
+            # One write at a time: if a later one outlived a failed one, the match could not be replayed.
+            self._saving = self._saving or self._save()
             await asyncio.wait([self._saving])
-        if self._failure:  # One failed write leaves a gap that no later one mends.
+        if self._failure:
             raise self._failure
 
     async def commit_seats(self) -> None:
@@ -74,13 +61,26 @@ class Journal:
         if not self.owned(tx):
             raise Disowned
 
-    def _saved(self, saved: asyncio.Future[None], snapshot: Snapshot) -> None:
-        self._failure = saved.exception() or self._failure
-        if saved is self._saving:
-            self._saving = None
-        if self._failure is None:
-            self.committed = snapshot
-            self._on_commit()
+    def _save(self) -> asyncio.Future[None]:
+        first_step, first_event = self._steps_saved, self.committed.events
+        steps, events, snapshot = list(self._unsaved), self._match.events[first_event:], self._snapshot()
+
+        def write(tx: Tx) -> None:
+            self._check_owner(tx)
+            history.add_steps(tx, self._record.number, first_step, steps)
+            history.add_events(tx, self._record.number, first_event, events)
+
+        def saved(_: object) -> None:
+            self._saving, self._failure = None, saving.exception()
+            if self._failure is None:
+                del self._unsaved[: len(steps)]
+                self._steps_saved += len(steps)
+                self.committed = snapshot
+                self._on_commit()
+
+        saving = self._arena.db.write(write)
+        saving.add_done_callback(saved)
+        return saving
 
     def _snapshot(self) -> Snapshot:
         match = self._match

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 
 from bot.arena import results
 from bot.arena.arena import Arena
@@ -33,7 +34,7 @@ from games.core import (
 )
 from storage import matches
 from storage.competitors import Competitor, Kind
-from storage.database import Tx
+from storage.database import Tx, Unwritable
 from storage.matches import MatchRecord, Status
 
 log = logging.getLogger(__name__)
@@ -65,6 +66,7 @@ class LiveMatch:
         self._stage: Stage | None = None
         self._playing: asyncio.Task[None] | None = None
         self._failure: str | None = None
+        self._halted: str | None = None
         self._back_after: Counter[str] = Counter()
         self._journal = Journal(arena, record, match, steps_taken or 0, self._refresh_stage)
         players = {
@@ -148,11 +150,30 @@ class LiveMatch:
         if self._playing:
             self._playing.cancel()
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Stop the match's clock, for as long as its people can't see it or reach it."""
+        try:
+            with self._clock.paused() if isinstance(self._clock, RealClock) else nullcontext():
+                yield
+        finally:
+            self._bell.ring()
+
     # The match itself.
 
     async def run(self, stage: Stage | None = None) -> MatchRecord:
-        """Play to the end and give the stored record. If cancelled, the match is left to be resumed."""
+        """Play to the end and give the stored record.
+
+        If this is cancelled, or raises `Unwritable`, the match is left as it was last saved, to be resumed.
+        """
         self._stage = stage
+        try:
+            return await self._run()
+        except Unwritable as cause:
+            self._halted = f"This game is paused. {cause}"
+            raise
+
+    async def _run(self) -> MatchRecord:
         self._playing = asyncio.create_task(self._play())
         try:
             await asyncio.wait([self._playing])
@@ -163,6 +184,8 @@ class LiveMatch:
         error = None if self._playing.cancelled() else self._playing.exception()
         if isinstance(error, ProviderDown) and self.record.tournament:
             raise error  # The tournament pauses, and the match waits with it.
+        if isinstance(error, Unwritable):
+            raise error
         if isinstance(error, Refusal):
             self._failure = str(error)
         elif error is not None:
@@ -246,6 +269,8 @@ class LiveMatch:
         self._bell.ring()
 
     def _refuse_if_over(self) -> None:
+        if self._halted:
+            raise Refusal(self._halted)
         if self._match.outcome or self._failure:
             raise Refusal("This game is over.")
 

@@ -19,7 +19,7 @@ from bot.ratings.matchmakers import Matchmaker, spread
 from games.core import Game, Match, Pace, Refusal, Setup
 from storage import competitors, history, matches, seasons, spending
 from storage.competitors import Competitor, Kind
-from storage.database import Tx
+from storage.database import Tx, Unwritable
 from storage.matches import MatchRecord, Search, SeatRecord, Status, Viewer
 from storage.spending import Payer
 
@@ -112,12 +112,23 @@ async def resume(arena: Arena, orphan: MatchRecord) -> LiveMatch | None:
         )
 
     try:
-        taken = await arena.db.write(take)
-    except (Refusal, LookupError, ValueError):
+        if taken := await arena.db.write(take):
+            orphan = taken[0]
+            return LiveMatch(arena, *taken)
+    except Unwritable:
+        raise
+    except Exception:  # One match that is beyond repair must not keep the others from starting.
         log.exception("Match %s does not replay.", orphan.id)
         await abandon(arena, orphan, "This game could not be taken up after a restart.")
-        return None
-    return LiveMatch(arena, *taken) if taken else None
+    return None
+
+
+async def resume_when_writable(arena: Arena, halted: MatchRecord, cause: Unwritable) -> LiveMatch | None:
+    """Take up a match of this process's own, from where it was last saved. None if it has been closed."""
+    log.error("Match %s is paused. %s", halted.id, cause)
+    await arena.db.wait_for_room()
+    own = halted.model_copy(update={"owner": arena.owners.me})
+    return await arena.db.patiently(lambda: resume(arena, own))
 
 
 async def abandon(arena: Arena, orphan: MatchRecord, reason: str) -> None:

@@ -1,39 +1,63 @@
 """Private answers, and the one place where an error becomes one."""
 
 import logging
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-import aiohttp
 import discord
 from discord import app_commands
 from discord.utils import MISSING
 
 from bot.chat.text import escape
+from bot.chat.wire import TROUBLE as TROUBLE
+from bot.chat.wire import is_passing, persist
 from games.core import Refusal
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 Interaction: TypeAlias = discord.Interaction["Bluffhouse"]
-TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
-"""Every way in which a call to Discord fails, timeouts included."""
 APOLOGY = "Sorry, something went wrong on my side. Please try again. The log has the details."
+DISCORD_FAILED = "Discord didn't take my answer. Please try again."
+_TOO_LATE, _ALREADY_ANSWERED = 10062, 40060
+_AT_ONCE = (0, 0.2, 0.5)
+
+
+async def answer_first(interaction: Interaction, send: Callable[[], Awaitable[T]]) -> T | None:
+    """Give the first answer, through passing failures. None if a try that seemed to fail had arrived."""
+    try:
+        return await persist(send, _AT_ONCE)
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_ANSWERED:
+            raise
+    # discord.py has no public way to be told, and would send the next words as a first answer too.
+    interaction.response._response_type = discord.InteractionResponseType.deferred_message_update
+    return None
 
 
 async def acknowledge(interaction: Interaction) -> None:
     """Answer at once, before slow work. A command shows "thinking" privately; a click shows nothing."""
     if not interaction.response.is_done():
-        await interaction.response.defer(ephemeral=True)
+        await answer_first(interaction, lambda: interaction.response.defer(ephemeral=True))
 
 
 async def tell(interaction: Interaction, text: str, view: discord.ui.View = MISSING) -> None:
-    """Say something to that member alone, whether or not they have been answered yet. Escape it first."""
-    if interaction.response.is_done():
-        await interaction.followup.send(text, view=view, ephemeral=True)
-    else:
-        await interaction.response.send_message(text, view=view, ephemeral=True)
+    """Say something to that member alone, whether or not they have been answered yet. Escape it first.
+
+    What it tells of has happened either way, so a failure to reach them is only logged.
+    """
+    response = interaction.response
+    try:
+        if response.is_done():
+            await persist(lambda: interaction.followup.send(text, view=view, ephemeral=True))
+        else:
+            await answer_first(interaction, lambda: response.send_message(text, view=view, ephemeral=True))
+    except TROUBLE as trouble:
+        is_ours = isinstance(trouble, discord.HTTPException) and trouble.status == 400
+        log.log(logging.ERROR if is_ours else logging.WARNING, "A member could not be answered: %r", trouble)
 
 
 async def explain(interaction: Interaction, error: Exception) -> None:
@@ -46,13 +70,16 @@ async def explain(interaction: Interaction, error: Exception) -> None:
         text = "That command has changed. Reload Discord and try again."
     elif isinstance(error, app_commands.CheckFailure | app_commands.TransformerError):
         text = escape(str(error))
+    elif isinstance(error, discord.HTTPException) and error.code in (_TOO_LATE, _ALREADY_ANSWERED):
+        log.warning("An interaction's first answer was lost: %r", error)
+        return
+    elif is_passing(error):
+        log.warning("Discord failed during an interaction: %r", error)
+        text = DISCORD_FAILED
     else:
         log.error("An interaction failed.", exc_info=error)
         text = APOLOGY
-    try:
-        await tell(interaction, text)
-    except TROUBLE as trouble:
-        log.warning("A member could not be answered: %s", trouble)
+    await tell(interaction, text)
 
 
 def server_of(interaction: Interaction) -> str:

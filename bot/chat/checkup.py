@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat import permissions
-from bot.chat.answers import TROUBLE
+from bot.chat.wire import TROUBLE, Wire
 from games.core import Refusal
 
 _PAGE = 200
+_TOKEN_REVOKED = 4004
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,9 @@ def signing_in() -> Iterator[None]:
     """Turns a failure to sign in into a refusal."""
     try:
         yield
-    except discord.LoginFailure:
+    except (discord.LoginFailure, discord.ConnectionClosed) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code != _TOKEN_REVOKED:
+            raise Refusal(f"Discord closed the bot's connection for good, with code {error.code}.") from None
         raise Refusal(
             "Discord rejected DISCORD_TOKEN. In the Developer Portal, open your application's Bot page, "
             "press Reset Token and copy the new one."
@@ -46,7 +49,7 @@ def signing_in() -> Iterator[None]:
 
 
 async def inspect(token: str) -> Checkup:
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    async with discord.Client(intents=discord.Intents(guilds=True), http_trace=Wire(lambda: None)) as client:
         with signing_in():
             await client.login(token)
             application = client.application or await client.application_info()

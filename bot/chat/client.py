@@ -15,6 +15,7 @@ from bot.arena.floor import Floor
 from bot.chat.answers import Interaction, explain
 from bot.chat.checkup import invite_link, signing_in
 from bot.chat.venue import Venue
+from bot.chat.wire import TROUBLE, Wire, is_passing, persist
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,11 @@ FEATURES = (
     "moves",
     "speaking",
     "panels",
+    "spectators",
+    "games",
+    "exhibitions",
+    "forensics",
+    "forget",
     "replay",
     "leaderboard",
     "profile",
@@ -36,6 +42,9 @@ FEATURES = (
     "upkeep",
 )
 """Modules of this package. Each has `async def setup(bot)`, which adds its cog and its controls."""
+
+GOODBYE_SECONDS = 1
+LONGEST_SIGN_IN_WAIT = 60
 
 # The bot never joins a voice channel, so the libraries for that are not missed.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -57,6 +66,7 @@ class Bluffhouse(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            http_trace=Wire(lambda: self.application_id),
         )
         self.arena, self.floor = arena, floor
         self.venue = Venue(self)
@@ -66,7 +76,7 @@ class Bluffhouse(commands.AutoShardedBot):
         for feature in FEATURES:
             # Not load_extension, which would run a module again that another has imported.
             await import_module(f"bot.chat.{feature}").setup(self)
-        await self.tree.sync()
+        await persist(self.tree.sync)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something in the background until it ends or the bot closes. A failure is logged."""
@@ -80,7 +90,11 @@ class Bluffhouse(commands.AutoShardedBot):
         for task in self._work:
             task.cancel()
         await asyncio.gather(*self._work, return_exceptions=True)
-        await super().close()
+        # On a dead connection, discord.py waits 30 s for Discord to return its goodbye.
+        closing = asyncio.create_task(super().close())
+        await asyncio.wait([closing], timeout=GOODBYE_SECONDS)
+        await self.http.close()
+        await closing
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._work.discard(task)
@@ -90,8 +104,22 @@ class Bluffhouse(commands.AutoShardedBot):
 
 async def serve(arena: Arena, floor: Floor, token: str) -> None:
     """Run until cancelled. Lobbies and matches are left as they stand, for the next start to take up."""
-    async with Bluffhouse(arena, floor) as bot:
+    wait = 1
+    while True:
         with signing_in():
-            await bot.login(token)
+            try:
+                return await _sign_in_and_serve(arena, floor, token)
+            except (*TROUBLE, discord.GatewayNotFound) as trouble:
+                # Only before the first connection: after it, discord.py reconnects by itself.
+                if not (isinstance(trouble, discord.GatewayNotFound) or is_passing(trouble)):
+                    raise
+                log.warning("Can't reach Discord: %r. Trying again in %d s.", trouble, wait)
+        await asyncio.sleep(wait)
+        wait = min(2 * wait, LONGEST_SIGN_IN_WAIT)
+
+
+async def _sign_in_and_serve(arena: Arena, floor: Floor, token: str) -> None:
+    async with Bluffhouse(arena, floor) as bot:
+        await bot.login(token)
         log.info("Signed in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
         await bot.connect()

@@ -11,13 +11,15 @@ from discord.utils import utcnow
 
 from bot.arena.clock import Bell
 from bot.chat import posts, spectators
-from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, tell
+from bot.chat.answers import Interaction, acknowledge, manages_server, tell
 from bot.chat.controls import COLOUR, Control, view
 from bot.chat.members import person
 from bot.chat.outbox import Letter
 from bot.chat.panels import remind_button
 from bot.chat.text import countdown, cut, escape, lines, small, thread_link
+from bot.chat.wire import TROUBLE
 from games.core import Game, Refusal
+from storage.database import Unwritable
 from storage.lobbies import Lobby
 
 if TYPE_CHECKING:
@@ -33,15 +35,20 @@ RECHECK_SECONDS = 60
 class LobbyButton(Control, template=r"lobby:(?P<lobby>\w+):(?P<action>join|leave|spectate|start)"):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
         await acknowledge(interaction)
-        doorman = interaction.client.venue.doorman(found["lobby"])
+        venue = interaction.client.venue
+        # A crash can leave these buttons on the message of a game that has started.
+        if match_id := venue.match_in(interaction.message.id if interaction.message else None):
+            await tell(interaction, f"That game has started: {thread_link(venue.tables[match_id].thread)}")
+            return
+        doorman = venue.doorman(found["lobby"])
         actions = {"join": doorman.join, "leave": doorman.leave, "spectate": doorman.spectate}
         await actions.get(found["action"], doorman.hurry)(interaction)
 
 
-def notice(game: Game, lobby: Lobby, *, queued: bool = False) -> Letter:
+def notice(game: Game, lobby: Lobby, *, waiting: str = "") -> Letter:
     """The lobby's message. A blind game's reads the same whoever has joined, so no edit shows a join."""
-    if queued:
-        status = QUEUED
+    if waiting:
+        status = waiting
     elif lobby.plan.watch:
         status = "Starting now."
     else:
@@ -93,7 +100,7 @@ class Doorman:
         """`drawn` says that the lobby's message is up to date."""
         self.lobby = lobby
         self._venue, self._lobbies, self._game = bot.venue, bot.venue.lobbies, bot.arena.game(lobby.plan.game)
-        self._bell = Bell()
+        self._db, self._bell = bot.arena.db, Bell()
         self._drawn = _face(notice(self._game, lobby)) if drawn else None
         self._why_closed = "Everyone left."
         self._guests: dict[str, Interaction] = {}
@@ -132,14 +139,19 @@ class Doorman:
 
     async def close(self, reason: str) -> None:
         self._why_closed = reason
-        await self._lobbies.close(self.lobby)
+        with suppress(Unwritable):  # It is closed all the same, until a restart.
+            await self._lobbies.close(self.lobby)
         self.wake()
 
     async def run(self) -> None:
         try:
-            if await self._wait():
-                await self._start()
-                return
+            while await self._wait():
+                try:
+                    await self._start()
+                    return
+                except Unwritable as cause:
+                    self._draw(notice(self._game, self.lobby, waiting=escape(f"Waiting. {cause}")))
+                    await self._db.wait_for_room()
         except Refusal as refusal:
             await self.close(f"The game could not start. {refusal}")
         except Exception:
@@ -148,7 +160,7 @@ class Doorman:
         finally:
             del self._venue.doormen[self.lobby.id]
         title, reason = f"{self._game.title}: lobby closed", escape(self._why_closed)
-        await self._draw(Letter(embed=discord.Embed(title=cut(title, 256), description=reason)))
+        self._draw(Letter(embed=discord.Embed(title=cut(title, 256), description=reason)))
         await self._venue.archive(self.lobby.thread)
 
     async def _wait(self) -> bool:
@@ -159,8 +171,8 @@ class Doorman:
             due = left < 0.001
             if due and self._lobbies.is_admitted(lobby):
                 return True
-            if not await self._draw(notice(self._game, lobby, queued=due)):
-                await self._bell.wait(RECHECK_SECONDS if due else left)
+            self._draw(notice(self._game, lobby, waiting=QUEUED * due))
+            await self._bell.wait(RECHECK_SECONDS if due else left)
         return False
 
     async def _start(self) -> None:
@@ -173,24 +185,20 @@ class Doorman:
             discord.ui.Button[Any](label="Open the game", url=link),
             spectators.spectate_button(match_id),
         )
-        await self._draw(Letter(controls=buttons, embed=embed))
+        self._draw(Letter(controls=buttons, embed=embed))
         for member, interaction in self._guests.items():
             if member in self.lobby.people and not interaction.is_expired():
-                with suppress(*TROUBLE):
-                    await tell(interaction, f"Your game has started. Go to {link} and press **My role**.")
+                await tell(interaction, f"Your game has started. Go to {link} and press **My role**.")
         for member, interaction in self._audience.items():
             if member not in self.lobby.people and not interaction.is_expired():
                 with suppress(Refusal, *TROUBLE):
                     embed, _, controls = (await spectators.screen(interaction, match_id)).compose()
                     await interaction.followup.send(embed=embed, view=controls, ephemeral=True)
 
-    async def _draw(self, letter: Letter) -> bool:
-        """Edit the lobby's message if it would change, and say whether it did."""
-        if _face(letter) == self._drawn:
-            return False
-        self._drawn = _face(letter)
-        await self._venue.outbox(self.lobby.channel).edit(self.lobby.channel, self.lobby.thread, letter)
-        return True
+    def _draw(self, letter: Letter) -> None:
+        if _face(letter) != self._drawn:
+            self._drawn = _face(letter)
+            self._venue.outbox(self.lobby.channel).edit(self.lobby.channel, self.lobby.thread, letter)
 
 
 def _face(letter: Letter) -> object:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,10 @@ import discord
 from discord import ui
 
 from bot.chat import spectators
-from bot.chat.answers import Interaction, acknowledge, explain, tell
+from bot.chat.answers import Interaction, acknowledge, answer_first, explain, tell
 from bot.chat.controls import MOST_OPTIONS, Control
 from bot.chat.text import cut, escape
+from bot.chat.wire import TROUBLE, persist
 from games.core import Argument, Decision, Move, Offer, Refusal
 
 if TYPE_CHECKING:
@@ -37,7 +39,8 @@ class MoveControl(Control, template=rf"move:{_ADDRESS}(?:=(?P<value>.+)|:\d+)?")
         arguments, values = offer.move.arguments(), [found["value"]] if found["value"] else self.picked
         if arguments and not values:
             address = f"{found['match']}:{found['decision']}:{found['move']}"
-            await interaction.response.send_modal(_form(f"form:{address}", seat, offer))
+            form = _form(f"form:{address}", seat, offer)
+            await answer_first(interaction, lambda: interaction.response.send_modal(form))
         else:
             given = {arguments[0].name: values[0]} if arguments else {}
             await play(interaction, table, seat, found["decision"], found["move"], given)
@@ -101,7 +104,8 @@ async def play(
     if from_panel:
         table.panels.adopt(seat, interaction)
     elif seen_at_once and interaction.type == discord.InteractionType.application_command:
-        await interaction.delete_original_response()
+        with suppress(*TROUBLE):  # The line is in, and an apology would have them say it again.
+            await persist(interaction.delete_original_response)
     elif not seen_at_once:
         await tell(interaction, f"✅ {_receipt(move)}")
 

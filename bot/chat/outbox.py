@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from collections import deque
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -9,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import discord
 
 from bot.arena.lobbies import CHANNEL_POSTS_A_MINUTE
-from bot.chat.answers import TROUBLE
 from bot.chat.controls import attachment, view
 from bot.chat.personas import Persona
 from bot.chat.text import escape, lines
+from bot.chat.wire import TROUBLE, is_passing, persist
 from bot.pictures.picture import Picture
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 BURST = 4
 GAP = 60 / (CHANNEL_POSTS_A_MINUTE - BURST)
 """With this between posts once a burst is spent, no minute holds more than the channel's limit."""
-RETRY_SECONDS = (3, 5, 10, 20, 30, 60)
+RETRY_SECONDS = (1, 3, 5, 10, 20, 30, *[60] * 9)
+EDIT_RETRY_SECONDS = (1, 3, 10, 30)
 CALL_SECONDS = 75
 """Longer than the waits that Discord imposes on a busy channel."""
 WEBHOOK_RETRY_SECONDS = 60
@@ -49,6 +51,8 @@ class Letter:
     """Who speaks. With none it is the bot, which alone can send embeds and pictures, and edit."""
     embed: discord.Embed | None = None
     picture: Picture | None = None
+    key: str | None = None
+    """For a few minutes, Discord drops a second message of the bot's with this key, even after a restart."""
 
     def fields(self) -> dict[str, Any]:
         embeds = [self.embed] if self.embed else []
@@ -66,6 +70,8 @@ class Outbox:
         self._webhook: discord.Webhook | None = None
         self._webhook_retry_at = 0.0
         self._finding_webhook = asyncio.Lock()
+        self._unsent_edits: dict[int, Letter] = {}
+        self._editors: dict[int, asyncio.Task[None]] = {}
 
     async def turn(self, *, people: bool) -> None:
         """Wait for leave to send one letter. Games with people go first; otherwise it is first come."""
@@ -77,29 +83,44 @@ class Outbox:
 
     async def send(self, thread: int, letter: Letter) -> int:
         """Post after a `turn`, and give the message's id. It ends in bounded time, however Discord fails."""
+        letter = replace(letter, key=letter.key or secrets.token_hex(8))
         for pause in (*RETRY_SECONDS, 0):
             try:
                 async with asyncio.timeout(CALL_SECONDS):
                     return await self._attempt(thread, letter)
             except TROUBLE as trouble:
                 log.warning("A post to thread %s failed: %r", thread, trouble)
-                if isinstance(trouble, discord.HTTPException) and trouble.status < 429:
+                if isinstance(trouble, discord.HTTPException) and not is_passing(trouble):
                     letter = _after_rejection(letter, trouble)
                 else:
                     await asyncio.sleep(pause)
         raise Unreachable("Discord kept failing to take the game's posts.")
 
-    async def edit(self, channel: int, message: int, letter: Letter) -> None:
-        """Change a message of the bot's. No game depends on an edit, so a failure is only logged."""
-        try:
+    def edit(self, channel: int, message: int, letter: Letter) -> asyncio.Task[None]:
+        """Change a message of the bot's, in the background. The newest edit wins, and a failure is logged."""
+        self._unsent_edits[message] = letter
+        if message not in self._editors:
+            self._editors[message] = self._bot.spawn(self._keep_editing(channel, message))
+        return self._editors[message]
+
+    async def _keep_editing(self, channel: int, message: int) -> None:
+        target = self._bot.get_partial_messageable(channel).get_partial_message(message)
+
+        async def attempt() -> None:
+            letter = self._unsent_edits[message]
             async with asyncio.timeout(CALL_SECONDS):
-                await (
-                    self._bot.get_partial_messageable(channel)
-                    .get_partial_message(message)
-                    .edit(**letter.fields())
-                )
+                await target.edit(**letter.fields())
+            if self._unsent_edits[message] is letter:
+                del self._unsent_edits[message]
+
+        try:
+            while message in self._unsent_edits:
+                await persist(attempt, EDIT_RETRY_SECONDS)
         except TROUBLE as trouble:
             log.warning("Message %s could not be edited: %r", message, trouble)
+        finally:
+            del self._editors[message]
+            self._unsent_edits.pop(message, None)
 
     async def _deal_turns(self) -> None:
         while self._first or self._others:
@@ -116,7 +137,8 @@ class Outbox:
                 return message
             letter = replace(letter, text=lines([f"**{escape(persona.name)}**", letter.text]))
         files = [attachment(letter.picture)] if letter.picture else []
-        return (await self._bot.get_partial_messageable(thread).send(**letter.fields(), files=files)).id
+        place = self._bot.get_partial_messageable(thread)
+        return (await place.send(**letter.fields(), files=files, nonce=letter.key or "")).id
 
     async def _speak(self, thread: int, letter: Letter, persona: Persona) -> int | None:
         """None if there is no webhook to be had. One that was deleted is replaced."""
@@ -132,7 +154,7 @@ class Outbox:
                     wait=True,
                 )
             except discord.HTTPException as error:
-                if error.status >= 429 or error.code in (_UNKNOWN_CHANNEL, *_BLOCKED_BY_AUTOMOD):
+                if is_passing(error) or error.code in (_UNKNOWN_CHANNEL, *_BLOCKED_BY_AUTOMOD):
                     raise
                 log.warning("The webhook of channel %s refused a post: %r", self._channel, error)
                 self._webhook = None
@@ -154,7 +176,7 @@ class Outbox:
                     ]
                     self._webhook = ours[0] if ours else await channel.create_webhook(name="Bluffhouse")
             except discord.HTTPException as error:
-                if error.status >= 429:
+                if is_passing(error):
                     raise
                 log.warning(
                     "Channel %s has no webhook, so the bot speaks for seats: %r", self._channel, error
@@ -168,7 +190,7 @@ def _after_rejection(letter: Letter, error: discord.HTTPException) -> Letter:
     if error.code == _UNKNOWN_CHANNEL:
         raise Undeliverable(GONE)
     if error.code in _BLOCKED_BY_AUTOMOD:
-        return Letter("*This server's filters blocked a post here.*", letter.controls, letter.persona)
+        return replace(letter, text="*This server's filters blocked a post here.*", embed=None, picture=None)
     if letter.picture:
         return replace(letter, picture=None, embed=letter.embed and letter.embed.copy().set_image(url=None))
     raise Undeliverable("The bot may no longer post in the game's thread. Check its permissions and locks.")

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import discord
@@ -13,9 +14,10 @@ from discord.utils import utcnow
 
 from bot.arena.clock import Bell
 from bot.chat import moves, spectators
-from bot.chat.answers import TROUBLE, Interaction, acknowledge, tell
+from bot.chat.answers import Interaction, acknowledge, answer_first, tell
 from bot.chat.controls import COLOUR, Control, attachment, view
 from bot.chat.text import countdown, cut, escape, lines
+from bot.chat.wire import TROUBLE, is_passing
 from bot.pictures import ship
 from games.core import Panel, Scene
 from storage import threads
@@ -77,14 +79,14 @@ class Panels:
     def __init__(self, bot: "Bluffhouse", table: "Table") -> None:
         self._bot, self._table = bot, table
         self._screens: dict[str, _Screen] = {}
-        self._over = False
+        self._last_words: str | None = None
 
     def refresh(self) -> None:
         for screen in self._screens.values():
             screen.bell.ring()
 
-    def close(self) -> None:
-        self._over = True
+    def close(self, notice: str = CLOSED) -> None:
+        self._last_words = notice
         self.refresh()
 
     async def open(self, seat: str, interaction: Interaction) -> None:
@@ -95,9 +97,10 @@ class Panels:
             return
         panel = self._table.live.panel(seat)
         embed, controls = self._draw(seat, panel)
-        sent = await interaction.response.send_message(embed=embed, view=view(controls), ephemeral=True)
-        older = self._screens.get(seat)
-        self._show(seat, _Screen(interaction, sent.message_id, drawn=_face(embed, controls, None)))
+        answer = partial(interaction.response.send_message, embed=embed, view=view(controls), ephemeral=True)
+        sent, older = await answer_first(interaction, answer), self._screens.get(seat)
+        message = sent.message_id if sent else None
+        self._show(seat, _Screen(interaction, message, drawn=_face(embed, controls, None)))
         if older:
             with suppress(*TROUBLE):
                 await older.interaction.delete_original_response()
@@ -120,14 +123,14 @@ class Panels:
     async def _keep_current(self, seat: str, screen: _Screen) -> None:
         while self._screens.get(seat) is screen:
             left = (screen.interaction.created_at + LIFE - utcnow()).total_seconds()
-            gone = self._over or self._table.live.record.seat(seat).stand_in
-            notice = CLOSED if gone else LAPSED if left < 1 else None
+            gone = self._table.live.record.seat(seat).stand_in
+            notice = CLOSED if gone else self._last_words or (LAPSED if left < 1 else None)
             try:
                 async with asyncio.timeout(EDIT_SECONDS):
                     edited = await self._redraw(seat, screen, notice)
             except TROUBLE as trouble:
                 log.info("A panel could not be refreshed: %r", trouble)
-                if notice or (isinstance(trouble, discord.HTTPException) and trouble.status < 429):
+                if notice or not is_passing(trouble):
                     break
                 await asyncio.sleep(RETRY_SECONDS)
                 continue

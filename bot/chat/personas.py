@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.chat.answers import TROUBLE
 from bot.chat.text import cut
+from bot.chat.wire import TROUBLE
 from bot.pictures.avatars import avatar
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.arena.lobbies import Playing
-from bot.chat.answers import TROUBLE
 from bot.chat.text import thread_link
+from bot.chat.wire import TROUBLE
 from storage import threads
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ from bot.chat.spectators import spectate_button
 from bot.chat.text import lines, small
 from games.core import Refusal
 from storage import threads
+from storage.database import Unwritable
 from storage.matches import MatchRecord
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ GLANCE_CHARACTERS, CHARACTERS_A_SECOND, LONGEST_READ_SECONDS = 80, 40, 6
 SLOW_POST_SECONDS = 2
 IDLE_SECONDS = 3600
 RESUMED = "The bot restarted. Nothing was lost, and the clock starts again."
+FRESH_PANEL = "Press **My role** for a fresh panel."
 
 
 @dataclass(slots=True)
@@ -52,7 +55,7 @@ class _Tally:
 
 
 class Table:
-    def __init__(self, bot: "Bluffhouse", playing: Playing) -> None:
+    def __init__(self, bot: "Bluffhouse", playing: Playing, resumed: str = RESUMED) -> None:
         self.live, self.thread = playing.live, playing.thread
         self.panels = Panels(bot, self)
         self._bot, self._faces, self._outbox = bot, bot.venue.faces, bot.venue.outbox(self.thread.channel)
@@ -62,7 +65,8 @@ class Table:
         self._cursor = self.thread.cursor or 0
         self.gallery = Gallery(bot.arena, self.live, lambda: self._cursor)
         self.drawing = asyncio.Lock()
-        self._notice = "" if self.thread.cursor is None else small(RESUMED)
+        resumed += f" {FRESH_PANEL}" * self._people
+        self._notice = "" if self.thread.cursor is None else small(resumed)
         self._announced: Snapshot | None = None
         self._deadline: tuple[tuple[str, float | None], datetime] | None = None
         self._clock_shown: tuple[datetime | None, float] = None, 0
@@ -82,6 +86,14 @@ class Table:
     def abort(self, reason: str) -> None:
         with suppress(Refusal):  # It may have just ended by itself.
             self.live.stop(reason)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Stop the clock while Discord keeps members from the game."""
+        with self.live.held():
+            yield
+        self._deadline = None
+        self.refresh()
 
     def is_free_chat(self) -> bool:
         shown = self.live.shown
@@ -110,7 +122,7 @@ class Table:
             if self.thread.cursor is None:
                 await self._post_opening()
             while True:
-                rest = await self._edit_tally()
+                rest = self._edit_tally()
                 if posts.next_post(self.live, self._cursor) or self._needs_prompt() or self._needs_tally():
                     await self._post_next()
                 else:
@@ -131,8 +143,8 @@ class Table:
         if self._people:
             controls = role_button(match_id), remind_button(), spectate_button(match_id)
         await self._outbox.turn(people=self._people)
-        letter = Letter(controls=controls, embed=posts.opening(self.live, self._faces))
-        await self._outbox.send(self.thread.thread, letter)
+        opening = posts.opening(self.live, self._faces)
+        await self._send(Letter(controls=controls, embed=opening, key=f"{match_id}:opening"))
         await self._advance(0)
 
     async def _post_next(self) -> None:
@@ -152,10 +164,7 @@ class Table:
         letter = self._letter(above, post.speaker, prompts=prompts, tally=holds_tally)
         if not letter.text:
             return
-        sent_at = self._now()
-        message = await self._outbox.send(self.thread.thread, letter)
-        if self._now() - sent_at > SLOW_POST_SECONDS:
-            self._deadline = None  # The clock may have stood still meanwhile.
+        message = await self._send(letter)
         if prompts or not post.speaker:
             self._notice = ""
         if holds_tally:
@@ -166,6 +175,12 @@ class Table:
             reading = (len(post.text) - GLANCE_CHARACTERS) / CHARACTERS_A_SECOND
             self._reading_until = self._now() + min(reading, LONGEST_READ_SECONDS)
         await self._advance(post.events)
+
+    async def _send(self, letter: Letter) -> int:
+        with ExitStack() as if_slow:
+            loop = asyncio.get_running_loop()
+            if_slow.callback(loop.call_later(SLOW_POST_SECONDS, if_slow.enter_context, self.held()).cancel)
+            return await self._outbox.send(self.thread.thread, letter)
 
     def _letter(self, text: str, speaker: str | None, *, prompts: bool, tally: bool) -> Letter:
         phase, chatting = self.live.shown.phase, self.is_free_chat()
@@ -191,7 +206,7 @@ class Table:
             lines(parts), tuple(controls), self._faces.persona(speaker, holder) if speaker else None
         )
 
-    async def _edit_tally(self) -> float:
+    def _edit_tally(self) -> float:
         """Bring the tally up to date, or say how soon it may be."""
         tally, shown = self._tally, self.live.shown
         if tally is None or tally.phase != shown.phase.id or shown.deadline is None:
@@ -204,12 +219,14 @@ class Table:
         if (wait := tally.edited_at + TALLY_GAP_SECONDS - self._now()) > 0.001:
             return wait
         tally.letter, tally.edited_at = replace(tally.letter, text=text), self._now()
-        await self._outbox.edit(self.thread.thread, tally.message, tally.letter)
+        self._outbox.edit(self.thread.thread, tally.message, tally.letter)
         return IDLE_SECONDS
 
     async def _advance(self, events: int) -> None:
         self._cursor = cursor = self._cursor + events
-        await self._bot.arena.db.write(lambda tx: threads.advance(tx, self.thread.match, cursor))
+        self.thread = self.thread.model_copy(update={"cursor": cursor})
+        with suppress(Unwritable):  # The match pauses at its next step.
+            await self._bot.arena.db.write(lambda tx: threads.advance(tx, self.thread.match, cursor))
 
     # What is still to be shown.
 

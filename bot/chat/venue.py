@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import discord
@@ -12,14 +14,19 @@ from discord.utils import utcnow
 from bot.arena import records, starting
 from bot.arena.lobbies import Lobbies, Playing
 from bot.arena.records import Result
+from bot.arena.runner import LiveMatch
 from bot.chat import ending
-from bot.chat.answers import TROUBLE, Interaction, server_of
+from bot.chat.answers import Interaction, server_of
 from bot.chat.lobby import Doorman
 from bot.chat.outbox import GONE, Letter, Outbox, Undeliverable, Unreachable
+from bot.chat.panels import LAPSED
 from bot.chat.personas import Faces
-from bot.chat.table import Table
+from bot.chat.table import RESUMED, Table
+from bot.chat.text import escape
+from bot.chat.wire import TROUBLE
 from games.core import Refusal
 from storage import threads
+from storage.database import Unwritable
 from storage.lobbies import Lobby
 from storage.matches import Viewer
 from storage.threads import Thread
@@ -31,6 +38,8 @@ log = logging.getLogger(__name__)
 
 LINGER_SECONDS = 600
 """A thread stays open this long after its game, for the talk that follows."""
+PAUSED = "⏸️ **This game is paused, and nothing is lost.** It carries on by itself."
+UNPAUSED = "The game carries on, and the clock starts again."
 
 
 class Venue:
@@ -38,6 +47,7 @@ class Venue:
         self._bot = bot
         self._lobbies = Lobbies(bot.arena)
         self._outboxes: dict[int, Outbox] = {}
+        self._offline: dict[int, ExitStack] = {}
         self.ready = False
         self.faces = Faces(bot)
         self.doormen: dict[str, Doorman] = {}
@@ -87,9 +97,22 @@ class Venue:
         self._bot.spawn(doorman.run())
         return doorman
 
-    def host(self, playing: Playing) -> None:
-        self.tables[playing.thread.match] = table = Table(self._bot, playing)
+    def host(self, playing: Playing, resumed: str = RESUMED) -> None:
+        self._lobbies.playing[playing.thread.match] = playing
+        self.tables[playing.thread.match] = table = Table(self._bot, playing, resumed)
+        for shard in self._offline:
+            self._hold(table, shard)
         self._bot.spawn(self._run(table))
+
+    def go_offline(self, shard: int) -> None:
+        """No click reaches the bot from that shard's servers, so their people's clocks stop."""
+        if shard not in self._offline:
+            self._offline[shard] = ExitStack()
+            for table in self.tables.values():
+                self._hold(table, shard)
+
+    def go_online(self, shard: int) -> None:
+        self._offline.pop(shard, ExitStack()).close()
 
     async def resume(self) -> None:
         """Take up all that the last process left. Clocks start only once members' clicks can arrive."""
@@ -98,9 +121,9 @@ class Venue:
         await self._lobbies.load(utcnow())
         orphans = {record.id: record for record in await starting.orphans(arena)}
         for thread in await arena.db.read(threads.unfinished):
-            if thread.match in orphans and (live := await starting.resume(arena, orphans[thread.match])):
-                self._lobbies.playing[thread.match] = playing = Playing(live, thread)
-                self.host(playing)
+            orphan = orphans.get(thread.match)
+            if orphan and (live := await arena.db.patiently(partial(starting.resume, arena, orphan))):
+                self.host(Playing(live, thread))
             else:
                 self._bot.spawn(self._end_late(thread))
         self.ready = True
@@ -125,15 +148,35 @@ class Venue:
         with suppress(*TROUBLE):  # Discord archives an idle thread by itself in the end.
             await self._bot.http.edit_channel(thread, archived=True)
 
+    def _hold(self, table: Table, shard: int) -> None:
+        its_shard = (int(table.thread.server) >> 22) % (self._bot.shard_count or 1)
+        if table.live.record.private and its_shard == shard:
+            self._offline[shard].enter_context(table.held())
+
     async def _run(self, table: Table) -> None:
+        record = live = None
         try:
             record = await table.run()
+        except Unwritable as cause:
+            live = await self._sit_out(table, cause)
         finally:
             del self.tables[table.thread.match], self._lobbies.playing[table.thread.match]
             table.panels.close()
+        if live:
+            self.host(Playing(live, table.thread), UNPAUSED)
+            return
         for doorman in sorted(self.doormen.values(), key=lambda each: each.lobby.plan.watch):
             doorman.wake()
-        await self._end(table.thread, Result(record, table.live.holders))
+        if record:
+            await self._end(table.thread, Result(record, table.live.holders))
+        else:
+            await self._end_late(table.thread)
+
+    async def _sit_out(self, table: Table, cause: Unwritable) -> LiveMatch | None:
+        table.panels.close(LAPSED)
+        with suppress(Undeliverable):
+            await self.post(table.thread, Letter(f"{PAUSED}\n{escape(str(cause))}"))
+        return await starting.resume_when_writable(self._bot.arena, table.live.record, cause)
 
     async def _end_late(self, thread: Thread) -> None:
         with suppress(Refusal):  # Another process is running it.
@@ -146,19 +189,25 @@ class Venue:
         game = arena.game(result.record.game)
         # The lobby's message says it too, since the thread may be gone, and will be archived.
         notice = Letter(controls=ending.buttons(thread.match), embed=ending.headline(game, result.record))
-        posted = True
-        try:
-            await self.post(thread, await ending.letter(arena, result, self.faces))
-        except Unreachable:
-            return  # The next start tries again.
-        except Undeliverable:
-            posted = False
-        await arena.db.write(lambda tx: threads.finish(tx, thread.match))
+        letter = replace(await ending.letter(arena, result, self.faces), key=f"{thread.match}:ending")
+        posted = await self._post_at_last(thread, letter)
         await self.outbox(thread.channel).edit(thread.channel, thread.thread, notice)
+        await arena.db.patiently(lambda: arena.db.write(lambda tx: threads.finish(tx, thread.match)))
         if posted:
             for work in self.after_ending:
                 self._bot.spawn(work(result, thread))
             self._bot.spawn(self._archive_later(thread.thread))
+
+    async def _post_at_last(self, thread: Thread, letter: Letter) -> bool:
+        """Outwait an outage of any length. False if the thread will never take the letter."""
+        while True:
+            try:
+                await self.post(thread, letter)
+            except Unreachable:
+                continue
+            except Undeliverable:
+                return False
+            return True
 
     async def _archive_later(self, thread: int) -> None:
         await asyncio.sleep(LINGER_SECONDS)
@@ -175,6 +224,15 @@ async def setup(bot: "Bluffhouse") -> None:
     async def on_guild_remove(guild: discord.Guild) -> None:
         await bot.venue.lose(guild.id, "The bot was removed from the server.")
 
+    async def on_shard_disconnect(shard: int) -> None:
+        bot.venue.go_offline(shard)
+
+    async def on_shard_resumed(shard: int) -> None:
+        bot.venue.go_online(shard)
+
     for listener in (on_raw_thread_delete, on_guild_channel_delete, on_guild_remove):
         bot.add_listener(listener)
+    bot.add_listener(on_shard_disconnect)
+    bot.add_listener(on_shard_resumed)
+    bot.add_listener(on_shard_resumed, "on_shard_connect")
     bot.spawn(bot.venue.resume())

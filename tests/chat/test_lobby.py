@@ -50,7 +50,7 @@ async def test_a_full_lobby_starts_at_once_and_a_late_joiner_stays_free(tmp_path
         club.env.inject_error("PATCH", "/channels/*/messages/*", times=None)  # Its buttons stay.
         night = await open_lobby(club, "spyfall", club.ann, club.bob, club.cat, club.dan, size=4)
         night.note_match()
-        assert "has closed" in private(await club.eve.click(night.lobby, label="Join"))
+        assert "has started" in private(await club.eve.click(night.lobby, label="Join"))
         assert "You're in" in private(await club.eve.slash(club.channel, "play spyfall"))
 
 

@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.chat.outbox import GONE
+from bot.chat.outbox import GONE, RETRY_SECONDS
 from storage import matches
 from tests.chat.club import labels, open_club, private, words
 from tests.chat.playing import open_lobby, person_first, preferring, start
@@ -128,7 +128,7 @@ def lose_permission(club, night):
 
 
 def fail_for_good(club, night):
-    club.env.inject_error("POST", "*", status=503, times=7)
+    club.env.inject_error("POST", "*", status=503, times=len(RETRY_SECONDS) + 1)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tests.loopback.limits import TooMany
 
 FAULTS = (
     "429",
+    "global 429",
     "500",
     "503",
     "reset",
@@ -36,6 +37,9 @@ async def fail(fault, request):
     match fault.removeprefix("done, then "):
         case "429":
             return respond(TooMany(1.5).body, 429)
+        case "global 429":
+            refusal = TooMany(1, everywhere=True)
+            return respond(refusal.body, 429, refusal.headers)
         case "error under 200":
             return respond({"message": "Internal error", "code": 0})
         case "page under 200":

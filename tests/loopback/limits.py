@@ -1,6 +1,7 @@
 """Discord's rate limits. Answers to interactions have none."""
 
 from collections import Counter
+from math import ceil
 
 LIMITS = {
     "bot": (50, 1),
@@ -20,6 +21,9 @@ _ROOMY = {"X-RateLimit-Limit": "50", "X-RateLimit-Remaining": "49", "X-RateLimit
 class TooMany(Exception):
     def __init__(self, seconds, everywhere=False):
         self.body = {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
+        self.headers = {"Retry-After": str(ceil(seconds))} | (
+            {"X-RateLimit-Global": "true"} if everywhere else {}
+        )
 
 
 class Limits:

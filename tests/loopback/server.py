@@ -154,7 +154,7 @@ class Discord:
                 call.spend(bot=0)
             body = handler(self, call)
         except TooMany as refusal:
-            return respond(refusal.body, 429)
+            return respond(refusal.body, 429, refusal.headers)
         except Rejected as refusal:
             self.rejected[handler.__name__, refusal.body["code"]] += 1
             return respond(refusal.body, refusal.status)

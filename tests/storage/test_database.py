@@ -7,7 +7,7 @@ import pytest
 
 from games.core import Refusal
 from storage import seasons
-from storage.database import Database
+from storage.database import Database, Unwritable
 from storage.owners import Owners
 
 
@@ -50,7 +50,7 @@ async def test_two_writers_on_one_file_lose_nothing(tmp_path):
 async def test_a_full_disk_fails_the_write_and_the_database_stays_usable(tmp_path):
     async with Database.open(tmp_path / "db") as db:
         await db.write(lambda tx: tx.execute("PRAGMA max_page_count = 1").fetchall())
-        with pytest.raises(sqlite3.OperationalError, match="full"):
+        with pytest.raises(Unwritable, match="disk is full"):
             await db.write(add_season("x" * 100_000))
         await db.write(add_season("small"))
         assert await db.read(seasons.names) == ["1", "small"]
