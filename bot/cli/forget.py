@@ -61,7 +61,8 @@ async def _forget(arena: Arena, member: str) -> Forgetting:
     done = await forgetting.forget(arena, member)
     if not done.found:
         raise Refusal("Nothing is stored under that id. It may be mistyped, or already forgotten.")
-    if not arena.settings.archive_bucket and await arena.db.read(archive.bucket):
+    used = await arena.db.read(archive.bucket)
+    if used and not arena.settings.archive_bucket:
         Screen(stderr=True).say("The archive is off, so its bucket keeps their words until it is on again.")
     return done
 

@@ -1,5 +1,6 @@
 """One provider's pooled SDK client. Importing this loads `openai`, which is slow."""
 
+import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -11,6 +12,8 @@ from bot.providers.provider import Provider
 from bot.providers.trouble import Failure, Trouble, diagnose
 
 _LONGEST_PAUSE = 600
+_SHORTEST_SECRET = 16
+"""A shorter key is a local server's placeholder, such as "ollama", and may be a word of any answer."""
 
 
 class _Client(openai.AsyncOpenAI):
@@ -22,10 +25,14 @@ class _Client(openai.AsyncOpenAI):
 
 class Wire:
     def __init__(self, provider: Provider) -> None:
+        key = provider.key.get_secret_value() if provider.key else "none"
+        # JSON may escape a slash, and does so twice within a tool's arguments.
+        pattern = re.escape(key.encode()).replace(b"/", rb"\\*/")
+        self._echo = re.compile(pattern) if len(key) >= _SHORTEST_SECRET else None
         self._client = _Client(
             base_url=provider.url,
             # Without a key of its own, the SDK would send OPENAI_API_KEY.
-            api_key=provider.key.get_secret_value() if provider.key else "none",
+            api_key=key,
             admin_api_key="",
             max_retries=0,
             # The SDK's timeout is per read, not a deadline, so callers keep their own.
@@ -47,7 +54,9 @@ class Wire:
             # An answer that broke off was generated, and so will be billed: it counts as an unreadable one.
             broke_off = error.__cause__ and isinstance(error.__cause__.__cause__, aiohttp.ClientPayloadError)
             return b"" if broke_off else Failure(Trouble.UNREACHABLE)
-        return Failure(Trouble.GARBLED) if answer.lstrip().startswith(b"<") else answer
+        if answer.lstrip().startswith(b"<"):
+            return Failure(Trouble.GARBLED)
+        return self._echo.sub(b"[hidden]", answer) if self._echo else answer
 
     async def close(self) -> None:
         await self._client.close()
