@@ -1,7 +1,7 @@
 """Each match's steps, from which it resumes, and its events, from which it is read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic import TypeAdapter
 
@@ -23,9 +23,17 @@ def add_events(tx: Tx, match: int, first: int, new: Sequence[Event]) -> None:
     tx.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
 
 
-def replace_events(tx: Tx, match: int, new: Sequence[Event]) -> None:
-    tx.execute("DELETE FROM events WHERE match = ?", [match])
-    add_events(tx, match, 0, new)
+def reword(tx: Tx, match: int, change: Callable[[list[Event]], list[Event]]) -> None:
+    """Pass the events that have speech through a function, and store the speech that it changes."""
+    sql = "SELECT position, event FROM events WHERE match = ? AND json_extract(event, '$.speech') != ''"
+    rows = tx.execute(f"{sql} ORDER BY position", [match]).fetchall()
+    spoken = [Event.model_validate_json(event) for _, event in rows]
+    changed = [
+        (new.model_dump_json(), match, position)
+        for (position, _), old, new in zip(rows, spoken, change(spoken), strict=True)
+        if new.speech != old.speech
+    ]
+    tx.executemany("UPDATE events SET event = ? WHERE match = ? AND position = ?", changed)
 
 
 def drop_steps(tx: Tx, match: int) -> None:

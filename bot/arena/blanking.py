@@ -17,12 +17,12 @@ _SHORTEST_NAME_PART = 4
 
 def blank(events: Iterable[Event], seats: Collection[str], names: Collection[str] = ()) -> list[Event]:
     """The events without those seats' speech, later quotes of it, any of the names, or anyone's thoughts."""
-    said: list[list[str]] = []
+    said: set[tuple[str, ...]] = set()
     blanked = []
     for event in events:
         if event.speech and (event.speaker in seats or event.kind == Thought.kind):
             if event.speaker in seats and event.speech != BLANK:
-                said.append(_words(event.speech))
+                said.add(_words(event.speech))
             speech = BLANK
         else:
             speech = without_names(_without_quotes(event.speech, said), names)
@@ -44,11 +44,11 @@ def without_names(text: str, names: Collection[str]) -> str:
     return text
 
 
-def _words(text: str) -> list[str]:
-    return [word.casefold() for word in _WORD.findall(text)]
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in _WORD.findall(text))
 
 
-def _without_quotes(text: str, said: Sequence[Sequence[str]]) -> str:
+def _without_quotes(text: str, said: Iterable[Sequence[str]]) -> str:
     found, words, hidden = list(_WORD.finditer(text)), _words(text), set[int]()
     for line in said:
         for first, count in _shared_runs(words, line):

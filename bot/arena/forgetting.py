@@ -134,7 +134,7 @@ def _blank(tx: Tx, record: MatchRecord, person: Competitor) -> None:
     names = set[str]()
     if person.member and person.member.isdigit():  # Not the terminal's person, whose name is "You".
         names = {person.member, *blanking.spellings(person.name, [seat.name for seat in record.seats])}
-    history.replace_events(tx, record.number, blanking.blank(history.events(tx, record.number), seats, names))
+    history.reword(tx, record.number, partial(blanking.blank, seats=seats, names=names))
     history.drop_steps(tx, record.number)  # Only a running match needs them.
     traces.drop_reports(tx, record.number)
     record.reason = record.reason and blanking.without_names(record.reason, names)
