@@ -13,7 +13,7 @@ from bot.arena import archiving
 from bot.arena.arena import Arena
 from bot.arena.floor import Floor
 from bot.chat import client
-from bot.cli import first_run, session
+from bot.cli import first_run, session, tuning
 from bot.settings import load_settings
 from games.core import Refusal
 
@@ -34,7 +34,8 @@ def serve(
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal(first_run.NO_TOKEN)
         first_run.walk_through()
-    session.run(lambda arena: _serve(arena, no_discord), service=True)
+    with tuning.short_pauses():
+        session.run(lambda arena: _serve(arena, no_discord), service=True)
 
 
 def _services(arena: Arena, no_discord: bool) -> Iterator[Coroutine[Any, Any, None]]:
@@ -58,6 +59,7 @@ async def _serve(arena: Arena, no_discord: bool) -> None:
         await session.close_killed_games(arena)
         try:
             async with asyncio.TaskGroup() as services:
+                services.create_task(tuning.warm_up(arena.providers))
                 for service in _services(arena, no_discord):
                     services.create_task(service)
         except ExceptionGroup as failures:
