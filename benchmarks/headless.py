@@ -59,7 +59,7 @@ def tournament(url: str, game: str, games: int) -> tuple[float, list[tuple[int, 
         folder, settings, memory = Path(name), {"PROVIDER__LOCAL__URL": url}, []
         for model in MODELS:
             run(folder, "models", "add", f"local:{model}", settings=settings)
-        plan = "--games", games, "--concurrency", AT_ONCE, "--budget", games, "--json"
+        plan = "--games", games, "--concurrency", AT_ONCE, "--budget", 10 * games, "--json"
         with (
             start(folder, "tournament", game, *plan, settings=settings) as process,
             closing(sqlite3.connect(folder / "data" / DATABASE_FILE)) as db,

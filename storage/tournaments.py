@@ -84,6 +84,11 @@ def matches_by_status(tx: Tx, tournament_id: str) -> dict[str, int]:
     return dict(tx.execute(sql, [tournament_id]).fetchall())
 
 
+def unrated(tx: Tx, tournament_id: str) -> int:
+    sql = "SELECT count(*) FROM matches WHERE tournament = ? AND status = 'completed' AND NOT rated"
+    return int(tx.execute(sql, [tournament_id]).fetchone()[0])
+
+
 def spent(tx: Tx, tournament_id: str) -> float:
     """Under a budget, the spending of deleted matches counts too."""
     return float(

@@ -43,6 +43,8 @@ class Tournament(Shown, frozen=True):
     """Why it stopped short."""
     total_games: int
     completed: int
+    unrated: int
+    """Of those completed."""
     failed: int
     running: int
     usd: float
@@ -61,6 +63,8 @@ class Quote(Shown, frozen=True):
     usd: float
     unpriced_tokens: int
     games_in_budget: int | None
+    warning: str | None
+    """Why none of its games could be rated."""
     competitors: list[Share]
 
 

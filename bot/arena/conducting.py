@@ -8,6 +8,7 @@ from random import Random
 from bot.arena import competition, starting, tournaments
 from bot.arena.arena import Arena
 from bot.arena.clock import Bell
+from bot.arena.headroom import Headroom
 from bot.arena.matchmaking import lineup_of, matchmaker
 from bot.arena.runner import LiveMatch
 from bot.arena.starting import MatchRequest
@@ -56,6 +57,7 @@ class _Conductor:
         self._bell = Bell()
         self._short_of_money: CapReached | None = None
         self._failures_in_a_row = 0
+        self._headroom: Headroom | None = None
 
     @classmethod
     async def prepare(cls, arena: Arena, tournament: Tournament) -> "_Conductor":
@@ -108,6 +110,8 @@ class _Conductor:
 
     async def _start(self) -> LiveMatch | None:
         plan = self._plan
+        if self._headroom is None:
+            self._headroom = Headroom((await tournaments.quote(self._arena, plan)).total.usd / plan.games)
         request = MatchRequest(
             game=plan.game,
             models=plan.models,
@@ -115,6 +119,7 @@ class _Conductor:
             options=plan.options,
             seed=None if plan.seed is None else Random(f"match:{plan.seed}:{self._started}").getrandbits(53),
             payer=Payer() if plan.budget is None else Payer(tournament=self._id),
+            reserve_usd=self._headroom.to_reserve(alone=not self._tables),
             season=plan.season,
             tournament=self._id,
         )
@@ -130,6 +135,8 @@ class _Conductor:
 
     def _learn(self, record: MatchRecord) -> None:
         self._short_of_money = None
+        if self._headroom:
+            self._headroom.learn(record)
         if record.rated:
             self._seating.learn(lineup_of(self._game, record), record.winner == self._game.roles[0].name)
         self._failures_in_a_row = self._failures_in_a_row + 1 if record.status == Status.FAILED else 0

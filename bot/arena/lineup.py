@@ -36,7 +36,9 @@ def look_up(tx: Tx, wanted: str) -> Competitor:
     if found := known.get(wanted.strip().casefold()):
         return found
     ids = [each.id for each in known.values() if each.status == Availability.ACTIVE]
-    near = get_close_matches(wanted, ids, n=1)
+    short = wanted.strip().casefold()
+    near = [each for each in ids if each.casefold().endswith((f":{short}", f"/{short}"))]
+    near = near or get_close_matches(wanted, ids, n=1)
     hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(ids[:12])}."
     raise NotFound(f"There is no model called {wanted[:80]!r}. {hint}")
 

@@ -82,7 +82,7 @@ async def add(
 
     def enrol(tx: Tx) -> Competitor:
         # Looked up again, since someone else may have taken the id during the trial.
-        competitor = _same_model(tx, wanted, model, tuning) or fresh
+        competitor = _same_model(tx, wanted, model, tuning) or _told_apart(tx, fresh)
         return _save(tx, _changed(competitor.model_copy(update={"status": Availability.ACTIVE}), details))
 
     return await arena.db.write(enrol)
@@ -170,6 +170,13 @@ def price_words(price: Price | None) -> str:
     return (
         f"{dollars(price.input)} in, {dollars(price.output)} out" if price.input or price.output else "free"
     )
+
+
+def _told_apart(tx: Tx, fresh: Competitor) -> Competitor:
+    """Boards show names, and two providers may serve the same model."""
+    if any(each.name.casefold() == fresh.name.casefold() for each in competitors.machines(tx)):
+        return fresh.model_copy(update={"name": fresh.id[:LONGEST_NAME]})
+    return fresh
 
 
 async def _try(arena: Arena, model: str, tuning: Tuning, price: Price | None, payer: Payer) -> ModelSpec:

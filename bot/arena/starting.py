@@ -43,6 +43,8 @@ class MatchRequest(BaseModel, frozen=True):
     pace: Pace = Pace()
     server: str | None = None
     payer: Payer = Payer()
+    reserve_usd: float = 0
+    """What to set aside, if more than the match's estimate."""
     watched: bool = False
     """Run in real time for a front end. A match with people always is."""
     season: str | None = None
@@ -196,7 +198,8 @@ def _open(
     matches.add(tx, record)
     history.add_events(tx, record.number, 0, match.events)
     purse = _purse(arena, tx, record.id, request.payer)
-    purse.reserve(tx, estimate(arena, game, match.setup, holders.values()))
+    usual = estimate(arena, game, match.setup, holders.values())
+    purse.reserve(tx, Charge(max(usual.usd, request.reserve_usd), usual.tokens))
     return record, match, holders, purse
 
 

@@ -27,6 +27,8 @@ class Quote:
     seats_each: float
     by_competitor: dict[str, Charge]
     total: Charge
+    unrated: str | None
+    """Why none of its games could be rated."""
 
     @property
     def affordable(self) -> int | None:
@@ -39,7 +41,11 @@ class Quote:
         cost = f"{self.plan.games:,} games should cost about {dollars(self.total.usd)}"
         unpriced = f", and {self.total.tokens:,} tokens of unknown price." if self.total.tokens else "."
         buys = "" if self.affordable is None else f" The budget buys about {self.affordable:,}."
-        return cost + unpriced + buys
+        return " ".join(filter(None, [cost + unpriced + buys, self.warning]))
+
+    @property
+    def warning(self) -> str | None:
+        return self.unrated and f"Its games will all be unrated: {self.unrated}"
 
     def document(self) -> dict[str, object]:
         return {
@@ -47,6 +53,7 @@ class Quote:
             "usd": self.total.usd,
             "unpriced_tokens": self.total.tokens,
             "games_in_budget": self.affordable,
+            "warning": self.warning,
             "competitors": [
                 {"id": each, "seats": self.seats_each, "usd": cost.usd, "unpriced_tokens": cost.tokens}
                 for each, cost in self.by_competitor.items()
@@ -61,15 +68,19 @@ class Progress:
     failed: int
     running: int
     usd: float
+    unrated: int
+    """Of those completed."""
 
     def summary(self) -> str:
         played = f"{self.completed:,} of {self.tournament.plan.games:,} games played"
         failed = f", {self.failed:,} failed" if self.failed else ""
-        return f"{self.tournament.status}, {played}{failed}, {dollars(self.usd)} spent."
+        unrated = f" ({self.unrated:,} unrated)" if self.unrated else ""
+        return f"{self.tournament.status}, {played}{unrated}{failed}, {dollars(self.usd)} spent."
 
     def document(self) -> dict[str, object]:
         counts = {
             "completed": self.completed,
+            "unrated": self.unrated,
             "failed": self.failed,
             "running": self.running,
             "usd": self.usd,
@@ -145,7 +156,14 @@ async def progress(arena: Arena, tournament_id: str) -> Progress:
 
 
 async def list_all(arena: Arena) -> list[Progress]:
-    return await arena.db.scan(lambda tx: [_progress(tx, each) for each in reversed(tournaments.every(tx))])
+    def read(tx: Tx) -> list[Progress]:
+        every = tournaments.every(tx)
+        for each in every:
+            if each.status == State.RUNNING and arena.owners.is_gone(each.owner):
+                each.reason = "Its process has stopped. It is waiting to be resumed."
+        return [_progress(tx, each) for each in reversed(every)]
+
+    return await arena.db.scan(read)
 
 
 async def board(arena: Arena, plan: Plan) -> Board:
@@ -178,7 +196,8 @@ def _find(tx: Tx, tournament_id: str) -> Tournament:
 def _progress(tx: Tx, tournament: Tournament) -> Progress:
     counts = Counter(tournaments.matches_by_status(tx, tournament.id))
     failed, usd = counts[Status.FAILED] + counts[Status.VOID], tournaments.spent(tx, tournament.id)
-    return Progress(tournament, counts[Status.COMPLETED], failed, counts[Status.RUNNING], usd)
+    unrated = tournaments.unrated(tx, tournament.id)
+    return Progress(tournament, counts[Status.COMPLETED], failed, counts[Status.RUNNING], usd, unrated)
 
 
 def _quote(arena: Arena, tx: Tx, plan: Plan) -> Quote:
@@ -199,4 +218,4 @@ def _quote(arena: Arena, tx: Tx, plan: Plan) -> Quote:
                 f"{each.id} has no known price, so no budget can hold it. Set one with `models edit`."
             )
         costs[each.id] = Charge(seat.usd * seats_each, round(seat.tokens * seats_each))
-    return Quote(plan, seats_each, costs, sum(costs.values(), Charge()))
+    return Quote(plan, seats_each, costs, sum(costs.values(), Charge()), deals[0].unrated)

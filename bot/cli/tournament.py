@@ -1,6 +1,7 @@
 """`bluffhouse tournament`: many games, for a ranking."""
 
 import asyncio
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -26,16 +27,18 @@ from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Plan, Seating, State, 
 
 app = session.new_app()
 _REDRAW_SECONDS = 0.5
+_AT_ONCE = Plan.model_fields["concurrency"].default
 
 
 @app.command()
 def tournament(
+    context: typer.Context,
     game: Annotated[str | None, typer.Argument(metavar="GAME", help=session.GAME_HELP)] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="How many to play.")
     ] = None,
     models: Annotated[
-        str | None, typer.Option(metavar="A,B,…", help="Who competes. By default, every model.")
+        list[str] | None, typer.Option(metavar="A,B,…", help="Who competes. By default, every model.")
     ] = None,
     agents: Annotated[
         bool, typer.Option("--agents", help="Run a Spyfall competition among all agents, or those named.")
@@ -44,8 +47,9 @@ def tournament(
         Seating | None, typer.Option(help="How each table is chosen: duel, or for agents, least-played.")
     ] = None,
     concurrency: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MOST_AT_ONCE, help="Games at once.")
-    ] = 8,
+        int | None,
+        typer.Option(metavar="N", min=1, max=MOST_AT_ONCE, help=f"Games at once: {_AT_ONCE} unless given."),
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes every deal.")] = None,
     budget: Annotated[
         float | None,
@@ -69,10 +73,10 @@ def tournament(
     as_json: JsonFlag = False,
 ) -> None:
     """Play many games without threads, and rank those who played. Ctrl-C pauses."""
-    if [bool(game or games or dry_run), resume, listed, bool(cancel)].count(True) != 1 or bool(game) != bool(
-        games
-    ):
+    if [bool(game or games), resume, listed, bool(cancel)].count(True) != 1 or bool(game) != bool(games):
         raise Refusal("Give a game and --games N, or else just one of --resume, --list and --cancel.")
+    if not game:
+        _refuse_plan_options(context, {"resume", "listed", "cancel", "as_json", *["report"] * resume})
 
     async def work(arena: Arena) -> None:
         if listed or cancel:
@@ -87,8 +91,8 @@ def tournament(
         plan = tournaments.plan(
             game=game,
             games=games,
-            models=session.split_ids(models),
-            concurrency=concurrency,
+            models=session.split_ids(",".join(models or ())),
+            concurrency=concurrency or _AT_ONCE,
             seed=seed,
             budget=budget,
             season=season,
@@ -99,12 +103,22 @@ def tournament(
         plan = await competition.settle(arena, plan, wanted=agents)
         usual = Seating.LEAST_PLAYED if plan.competition else plan.seating
         plan = plan.model_copy(update={"seating": seating or usual})
+        quote = await tournaments.quote(arena, plan)
         if dry_run:
-            _quote(await tournaments.quote(arena, plan), as_json)
-        else:
-            await _play(arena, [await tournaments.create(arena, plan)], as_json, report, several=False)
+            _quote(quote, as_json)
+            return
+        if quote.warning:
+            Screen(stderr=True).say(quote.warning)
+        await _play(arena, [await tournaments.create(arena, plan)], as_json, report, several=False)
 
     session.run(work)
+
+
+def _refuse_plan_options(context: typer.Context, allowed: set[str]) -> None:
+    """Passing over a `--budget` beside `--resume` would spend what the user meant to keep."""
+    for each in context.command.params:
+        if each.name not in allowed and context.params[str(each.name)] not in (each.default, ()):
+            raise Refusal(f"{each.opts[0]} is only for a new tournament. One that has begun keeps its plan.")
 
 
 async def _play(
@@ -128,7 +142,8 @@ async def _play(
     elif not ends:
         Screen().say("No tournament is waiting to be resumed.")
     if paused := next((end.tournament for end in ends if end.tournament.status == State.PAUSED), None):
-        raise Refusal(f"Paused: {paused.reason} Continue with: bluffhouse tournament --resume")
+        again = f" --report {shlex.quote(str(report))}" if report else ""
+        raise Refusal(f"Paused: {paused.reason} Continue with: bluffhouse tournament --resume{again}")
 
 
 async def _follow(arena: Arena, owned: Tournament, bar: Bar) -> Progress:
@@ -157,6 +172,8 @@ async def _conclude(arena: Arena, end: Progress, report: Path | None, quiet: boo
         screen.say(end.tournament.reason)
     if end.failed:
         screen.say("See why with: bluffhouse games list --status failed")
+    if end.unrated:
+        screen.say("`bluffhouse games show ID` says why a game is unrated.")
     if plan.competition:
         screen.say(arena.language.summary(), "dim")
     elif not quiet:
@@ -174,6 +191,8 @@ async def _conclude(arena: Arena, end: Progress, report: Path | None, quiet: boo
         made = await reporting.write_report(arena, report, tournament=end.tournament.id, also=spyfall_files)
         show_report(screen, made, report)
         document["report"] = str(report)
+    elif end.completed > end.unrated:
+        screen.say(f"For its report: bluffhouse report --tournament {end.tournament.id} --out DIR", "dim")
     return document
 
 

@@ -56,7 +56,7 @@ class _Details(BaseModel):
 
 class _Usage(BaseModel):
     prompt_tokens: Annotated[Count, Field(gt=0)]
-    completion_tokens: Count = 0
+    completion_tokens: Count | None = None
     total_tokens: Lenient[Count] = None
     prompt_tokens_details: Lenient[_Details] = None
     completion_tokens_details: Lenient[_Details] = None
@@ -143,18 +143,21 @@ class Completion(BaseModel):
         )
 
     def bill(self, spec: ModelSpec, request_bytes: int) -> Call:
-        """What the call used. Where the provider doesn't say, an estimate, so that the caps still bind."""
+        """What the call used. Where the provider doesn't say, the most it could cost, so the caps bind."""
         usage = self.usage
         if usage is None:
             written = len(self._message().model_dump_json(exclude_none=True)) / CHARACTERS_A_TOKEN
-            usage = _Usage(
+            usage = _Usage.model_construct(
                 prompt_tokens=ceil(request_bytes / CHARACTERS_A_TOKEN),
                 completion_tokens=min(spec.max_output_tokens, max(spec.usual_output, ceil(written))),
+                cost=spec.most(request_bytes).usd if spec.price else None,
             )
         read, details = usage.prompt_tokens, usage.prompt_tokens_details or _NO_DETAILS
         cached = min(read, details.cached_tokens or (self.timings.cache_n if self.timings else 0))
         # Some providers count reasoning only in the total.
-        output = max(usage.completion_tokens, (usage.total_tokens or 0) - read)
+        output = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - read)
+        if usage.completion_tokens is None and not usage.total_tokens:
+            output = spec.max_output_tokens
         usd = usage.cost
         if usd is not None and usage.is_byok:
             usd += (usage.cost_details or _NO_DETAILS).upstream_inference_cost or 0

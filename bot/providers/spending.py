@@ -70,6 +70,8 @@ class Purse:
         spending.open_account(tx, account, self._day, payer)
         self._used = self._reserved = Charge(*spending.spent(tx, account, self._day))
         """Used is what was spent, and the most that calls under way could cost."""
+        self._under_way = 0
+        self._settled = asyncio.Event()
 
     def reserve(self, tx: Tx, more: Charge) -> None:
         """Set aside an estimate before any call is made, or refuse."""
@@ -79,6 +81,20 @@ class Purse:
         return SeatMeter(self, seat, competitor)
 
     async def hold(self, most: Charge) -> None:
+        """Calls under way usually hand most of their holds back, so near a cap they take turns."""
+        while True:
+            settled = self._settled
+            try:
+                await self._set_aside(most)
+            except CapReached:
+                if not (self._under_way or settled.is_set()):
+                    raise
+                await settled.wait()
+            else:
+                self._under_way += 1
+                return
+
+    async def _set_aside(self, most: Charge) -> None:
         needed = self._used = self._used + most
         if needed.usd <= self._reserved.usd + ROUNDING and needed.tokens <= self._reserved.tokens:
             return
@@ -91,6 +107,9 @@ class Purse:
     def settle(self, held: Charge, call: Call, seat: str | None, competitor: str | None) -> None:
         cost = Charge(tokens=call.input_tokens + call.output_tokens) if call.usd is None else Charge(call.usd)
         self._used += cost - held
+        self._under_way -= 1
+        self._settled.set()
+        self._settled = asyncio.Event()
 
         def record(tx: Tx) -> None:
             calls.add(tx, self._account, seat, competitor, call)

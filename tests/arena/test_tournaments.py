@@ -1,4 +1,5 @@
 import asyncio
+import json
 from collections import Counter
 
 import pytest
@@ -7,13 +8,14 @@ from bot.arena import boards, records, tournaments
 from bot.arena.conducting import conduct
 from bot.arena.floor import Floor
 from bot.arena.starting import MatchRequest
+from bot.providers.spec import Price
 from games.core import Refusal
 from storage.matches import Search, Status, Viewer
 from storage.tournaments import Seating, State
 from tests.arena.arenas import open_arena, until
 from tests.arena.test_runner import patient
 from tests.arena.test_spending import costly, spent
-from tests.model_server import ModelServer, error, hang
+from tests.model_server import PRICE, ModelServer, completion, error, hang
 
 SHORT = {"game": "spyfall", "options": {"rounds": 1}}
 
@@ -63,6 +65,37 @@ async def test_a_budget_replaces_the_daily_cap_and_is_never_passed(tmp_path):
     assert (end.tournament.status, end.tournament.reason) == (State.COMPLETED, "The budget is spent.")
 
 
+async def test_a_provider_that_reports_no_usage_cannot_pass_the_budget(tmp_path):
+    def silent(body):
+        return completion(body, patient(body)) | {"usage": None}
+
+    async with ModelServer(silent) as server, open_arena(tmp_path, server) as arena:
+        end = await hold(arena, games=100, budget=0.3)
+    billed = sum(PRICE.of(len(json.dumps(body)) / 2, body["max_tokens"]) for body in server.requests)
+    assert 0.1 < billed <= end.usd <= 0.3
+
+
+@pytest.mark.parametrize(("cap", "budget"), [(5, 0.5), (0.5, None)])
+async def test_games_that_overrun_their_estimates_are_not_all_cut_short_together(tmp_path, cap, budget):
+    async with ModelServer(costly) as server, open_arena(tmp_path, server, daily_cap_usd=cap) as arena:
+        end = await hold(arena, games=100, budget=budget, concurrency=100)
+        unrated = sum(not record.rated for record in await stored(arena))
+    assert end.unrated == unrated <= 1
+    assert end.completed > 5
+
+
+async def test_calls_take_turns_when_the_budget_cannot_hold_them_all_at_once(tmp_path):
+    models = {"alpha": Price(input=0, output=100), "beta": Price(input=0, output=100)}
+    async with (
+        ModelServer(patient, models=models, delay=0.01) as server,
+        open_arena(tmp_path, server, list(models)) as arena,
+    ):
+        usual = (await tournaments.quote(arena, tournaments.plan(**SHORT, games=1))).total.usd
+        end = await hold(arena, games=1, budget=usual)
+    assert usual < 6 * server.spec().most(0).usd
+    assert (end.completed, end.unrated) == (1, 0)
+
+
 async def test_without_a_budget_the_daily_cap_pauses_it(tmp_path):
     async with ModelServer(costly) as server, open_arena(tmp_path, server, daily_cap_usd=0.2) as arena:
         end = await hold(arena, games=100)
@@ -92,8 +125,10 @@ async def test_only_a_tournament_whose_process_has_gone_is_taken_up(tmp_path):
             playing = asyncio.create_task(hold(first, games=5, concurrency=2))
             await until(lambda: not server.faults)
             assert await tournaments.take_up(second, paused=True) == []
+            assert (await tournaments.list_all(second))[0].tournament.reason is None
             playing.cancel()
             await asyncio.wait([playing])
+        assert "waiting to be resumed" in (await tournaments.list_all(second))[0].tournament.reason
         server.brain = patient
         (tournament,) = await tournaments.take_up(second, paused=False)
         assert (await conduct(second, tournament)).completed == len(await stored(second)) == 5

@@ -31,7 +31,8 @@ def test_a_dry_run_calls_no_model_and_says_what_the_budget_buys(bluffhouse, mode
 
 def test_out_of_credit_pauses_it_and_resume_plays_the_rest(bluffhouse, models):
     playing, models.brain = models.brain, lambda body: error(402, "Insufficient credits.")
-    assert "tournament --resume" in bluffhouse("tournament", "spyfall", "--games", 3, "--budget", 1).refusal
+    paused = bluffhouse("tournament", "spyfall", "--games", 3, "--budget", 1, "--report", "my paper")
+    assert "tournament --resume --report 'my paper'" in paused.refusal
     assert [each["status"] for each in bluffhouse("tournament", "--list", "--json").json] == ["paused"]
     models.brain = playing
     (ended,) = json.loads(bluffhouse("tournament", "--resume", "--json").out)
@@ -40,12 +41,44 @@ def test_out_of_credit_pauses_it_and_resume_plays_the_rest(bluffhouse, models):
     assert "already completed" in bluffhouse("tournament", "--cancel", ended["id"]).refusal
 
 
+def test_models_may_be_given_more_than_once(bluffhouse):
+    named = "--models", "house-easy,house-hard", "--models", "house-medium"
+    quote = bluffhouse("tournament", "spyfall", "--games", 2, *named, "--dry-run", "--json").json
+    assert [each["id"] for each in quote["competitors"]] == ["house-easy", "house-hard", "house-medium"]
+
+
+def test_a_models_short_name_suggests_its_id(bluffhouse, model_server):
+    for words in (["local:alpha"], ["local:beta", "--id", "alpha-2"]):
+        bluffhouse("models", "add", *words)
+    assert (
+        "mean local:alpha?" in bluffhouse("tournament", "spyfall", "--games", 2, "--models", "alpha").refusal
+    )
+
+
+def test_two_models_never_share_a_name_by_default(bluffhouse, model_server):
+    model_server.models["acme/alpha"] = None
+    added = [bluffhouse("models", "add", each, "--json").json for each in ("local:alpha", "local:acme/alpha")]
+    assert [each["name"] for each in added] == ["alpha", "local:acme/alpha"]
+
+
+def test_games_that_cannot_be_rated_are_announced_before_and_counted_after(bluffhouse):
+    plan, warning = ("tournament", "bot-among-us", "--games", 2), "will all be unrated: No people played."
+    assert warning in bluffhouse(*plan, "--dry-run").words
+    played = bluffhouse(*plan)
+    assert warning in played.err
+    assert "2 of 2 games played (2 unrated)" in played.words
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["spyfall"], "--games N"),
         (["spyfall", "--games", 0], "--games"),
         (["spyfall", "--games", 2, "--resume"], "just one of"),
+        (["--resume", "--budget", 0], "--budget is only for a new tournament"),
+        (["--resume", "--dry-run"], "--dry-run is only for a new tournament"),
+        (["--resume", "--concurrency", 8], "--concurrency is only for a new tournament"),
+        (["--list", "--report", "paper"], "--report is only for a new tournament"),
         (["chess", "--games", 2], "no game called 'chess'"),
         (["spyfall", "--games", 2, "--models", "nobody,house-easy"], "nobody"),
         (["spyfall", "--games", 2, "--players", 3], "3"),

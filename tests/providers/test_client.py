@@ -164,7 +164,7 @@ async def test_a_server_that_has_gone_is_unreachable(meter):
 async def test_the_deadline_ends_a_silent_or_dripping_reply_and_charges_for_it(ask, server, meter, fault):
     server.faults.append(fault)
     assert await ask(0.2) == Failure(Trouble.SLOW)
-    assert 0 < meter.calls[0].usd < meter.holds[0].usd
+    assert 0 < meter.calls[0].usd == meter.holds[0].usd
 
 
 async def test_a_model_is_not_called_slow_when_failures_took_most_of_its_time(ask, server):
@@ -172,12 +172,12 @@ async def test_a_model_is_not_called_slow_when_failures_took_most_of_its_time(as
     assert (await ask(0.5)).trouble is Trouble.BUSY
 
 
-async def test_a_cancelled_call_is_charged_an_estimate(ask, server, meter):
+async def test_a_cancelled_call_is_charged_all_that_was_held(ask, server, meter):
     call = asyncio.create_task(ask())
     server.faults.append(lambda body: call.cancel() and hang(body))
     await asyncio.wait([call])
     assert (meter.calls[0].error, meter.open) == ("cancelled", [])
-    assert meter.calls[0].usd > 0
+    assert meter.calls[0].usd == meter.holds[0].usd > 0
 
 
 @pytest.mark.parametrize(

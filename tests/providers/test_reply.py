@@ -93,7 +93,8 @@ def test_ordinary_words_are_left_alone():
         ({"usage": {}, "timings": {"cache_n": 900}}, (1000, 900, 10), 210e-6),
         ({"usage": {"prompt_tokens_details": {"cache_write_tokens": 400}}}, (1000, 0, 10), 1120e-6),
         ({"usage": {"total_tokens": 1500}}, (1000, 0, 500), 2000e-6),
-        ({"usage": {"prompt_tokens": 0}}, (200, 0, 120), 440e-6),
+        ({"usage": {"prompt_tokens": 0}}, (200, 0, 120), SPEC.most(700).usd),
+        ({"usage": {"completion_tokens": None}}, (1000, 0, 1024), 3048e-6),
     ],
 )
 def test_the_bill_is_the_providers_or_else_worked_out(reply, tokens, usd):

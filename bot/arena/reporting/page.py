@@ -41,7 +41,7 @@ def report_page(
         .render(
             css=css,
             css_digest=sha256(css.encode()).digest(),
-            rankings=rankings,
+            rankings=sorted(rankings, key=lambda ranking: not ranking.boards[0].standings),
             season=season,
             tournament=tournament,
             made=made,

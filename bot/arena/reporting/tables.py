@@ -142,7 +142,8 @@ def _seed(record: MatchRecord) -> str | None:
 def _seat(seat: SeatRecord) -> dict[str, object]:
     # No default is tallied until there is one. But a log with no count of decisions says nothing of them.
     none = {cause.value: 0 for cause in Cause} if "decisions" in seat.tallies else {}
-    return {**dict.fromkeys(_TALLIES), **none, **seat.tallies, **dict(seat), "seat": seat.name}
+    tallies = {key: int(value) if value % 1 == 0 else value for key, value in seat.tallies.items()}
+    return {**dict.fromkeys(_TALLIES), **none, **tallies, **dict(seat), "seat": seat.name}
 
 
 def _standing(board: Board, standing: Standing) -> dict[str, object]:

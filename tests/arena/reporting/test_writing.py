@@ -53,6 +53,16 @@ async def test_the_boards_equal_the_live_ones_and_a_tournaments_count_only_its_g
     }
 
 
+async def test_the_page_opens_with_a_ranking_and_counts_are_whole_numbers(tmp_path):
+    async with open_arena(tmp_path) as arena:
+        await play(arena, "spyfall", models=("house-easy",))
+        await play(arena, "among-us", models=HOUSE)
+        await write_report(arena, tmp_path / "paper")
+    page = (tmp_path / "paper/index.html").read_text(encoding="utf-8")
+    assert page.index("Among Us</h2>") < page.index("Spyfall</h2>")
+    assert all(row["decisions"].isdigit() for row in rows(tmp_path / "paper/results.csv") if row["decisions"])
+
+
 async def test_games_are_left_out_by_cause_and_people_are_only_counted(tmp_path):
     async with ModelServer(lambda _: error(401)) as server, open_arena(tmp_path, server) as arena:
         await play(arena, models=HOUSE)
