@@ -5,11 +5,12 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from math import inf
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from filelock import AsyncFileLock, Timeout
@@ -46,11 +47,22 @@ class Store:
     """The bucket, with threads of its own so that a slow store takes none that games need."""
 
     bucket: "Bucket"
-    threads: ThreadPoolExecutor
     width: int
 
     async def call(self, work: Callable[..., T], *arguments: object) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
+        """Callers make at most `width` calls at once."""
+        done: Future[T] = Future()
+        done.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                done.set_result(work(*arguments))
+            except Exception as error:
+                done.set_exception(error)
+
+        # Not an executor, whose threads keep the process from ending while the store hangs.
+        Thread(target=run, name="archive", daemon=True).start()
+        return await asyncio.wrap_future(done)
 
 
 @asynccontextmanager
@@ -70,13 +82,12 @@ async def open_store(settings: Settings, patience: float = _PATIENCE) -> AsyncIt
             secret=secret.get_secret_value(),
             patience=patience,
         )
-        return Store(bucket, ThreadPoolExecutor(CONNECTIONS, "archive"), CONNECTIONS)
+        return Store(bucket, CONNECTIONS)
 
     store = await asyncio.to_thread(connect)
     try:
         yield store
     finally:
-        store.threads.shutdown(wait=False, cancel_futures=True)
         store.bucket.close()
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -12,7 +13,7 @@ from bot.arena.starting import MatchRequest, Person
 from games.core import Pace, Refusal
 from storage import lobbies, threads
 from storage.competitors import Kind
-from storage.database import Tx
+from storage.database import Tx, Unwritable
 from storage.lobbies import Lobby, Plan
 from storage.matches import MatchRecord
 from storage.servers import ServerSettings
@@ -126,7 +127,11 @@ class Lobbies:
             raise Refusal("There is no seat left in that game. You can spectate, or open another with /play.")
         self._require_free(lobby.server, person.member)
         lobby.people[person.member] = person.name
-        await self.save(lobby)
+        try:
+            await self.save(lobby)
+        except Unwritable:
+            lobby.people.pop(person.member, None)
+            raise
         return lobby
 
     async def leave(self, lobby_id: str, member: str) -> Lobby:
@@ -136,7 +141,8 @@ class Lobbies:
             raise Refusal("You aren't in that lobby.")
         if lobby.people:
             lobby.host = next(iter(lobby.people))
-            await self.save(lobby)
+            with suppress(Unwritable):  # Nobody is kept in a lobby by a full disk.
+                await self.save(lobby)
         else:
             await self.close(lobby)
         return lobby
@@ -149,7 +155,8 @@ class Lobbies:
 
     async def close(self, lobby: Lobby) -> None:
         self.open.pop(lobby.id, None)
-        await self._arena.db.write(lambda tx: lobbies.delete(tx, lobby.id))
+        with suppress(Unwritable):
+            await self._arena.db.write(lambda tx: lobbies.delete(tx, lobby.id))
 
     async def start(self, lobby: Lobby) -> Playing:
         """Turn the lobby into a match, in one transaction. After a refusal, the lobby is still open."""

@@ -9,8 +9,7 @@ from discord import app_commands
 from discord.utils import MISSING
 
 from bot.chat.text import escape
-from bot.chat.wire import TROUBLE as TROUBLE
-from bot.chat.wire import is_passing, persist
+from bot.chat.wire import TROUBLE, is_passing, persist
 from games.core import Refusal
 
 if TYPE_CHECKING:
@@ -58,10 +57,15 @@ async def tell(interaction: Interaction, text: str, view: discord.ui.View = MISS
     except TROUBLE as trouble:
         is_ours = isinstance(trouble, discord.HTTPException) and trouble.status == 400
         log.log(logging.ERROR if is_ours else logging.WARNING, "A member could not be answered: %r", trouble)
+    except RuntimeError:
+        if not interaction.client.is_closed():  # A retry can outlive the bot's session.
+            raise
 
 
 async def explain(interaction: Interaction, error: Exception) -> None:
     """A refusal is passed on. Anything else is logged, and the member gets an apology."""
+    if interaction.client.is_closed():
+        return
     if isinstance(error, app_commands.CommandInvokeError):
         error = error.original
     if isinstance(error, Refusal):

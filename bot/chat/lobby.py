@@ -139,8 +139,7 @@ class Doorman:
 
     async def close(self, reason: str) -> None:
         self._why_closed = reason
-        with suppress(Unwritable):  # It is closed all the same, until a restart.
-            await self._lobbies.close(self.lobby)
+        await self._lobbies.close(self.lobby)
         self.wake()
 
     async def run(self) -> None:

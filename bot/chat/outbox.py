@@ -81,6 +81,10 @@ class Outbox:
             self._dealing = self._bot.spawn(self._deal_turns())
         await granted
 
+    def count_post(self) -> None:
+        """Count a post toward the channel's limit. A `turn` does so by itself."""
+        self._spent_until = max(self._spent_until, self._loop.time()) + GAP
+
     async def send(self, thread: int, letter: Letter) -> int:
         """Post after a `turn`, and give the message's id. It ends in bounded time, however Discord fails."""
         letter = replace(letter, key=letter.key or secrets.token_hex(8))
@@ -128,7 +132,7 @@ class Outbox:
             if (wait := self._spent_until - (BURST - 1) * GAP - now) > 0.001:
                 await asyncio.sleep(wait)
             elif not (granted := (self._first or self._others).popleft()).done():
-                self._spent_until = max(self._spent_until, now) + GAP
+                self.count_post()
                 granted.set_result(None)
 
     async def _attempt(self, thread: int, letter: Letter) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import discord
 from discord.utils import utcnow
 
-from bot.chat.answers import TROUBLE
+from bot.chat.wire import TROUBLE
 from storage import servers
 from storage.lobbies import Lobby
 

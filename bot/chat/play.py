@@ -13,11 +13,12 @@ from discord.utils import utcnow
 from bot.arena import lineup
 from bot.arena.starting import Person
 from bot.chat import permissions, pings
-from bot.chat.answers import TROUBLE, Interaction, acknowledge, manages_server, server_of, tell
+from bot.chat.answers import Interaction, acknowledge, manages_server, server_of, tell
 from bot.chat.controls import Control, suggestions
 from bot.chat.lobby import Doorman, notice
 from bot.chat.members import person
 from bot.chat.text import cut, thread_link
+from bot.chat.wire import TROUBLE, persist
 from games.core import Game, Refusal
 from storage import servers, threads
 from storage.lobbies import Lobby, Plan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
 MOST_MODELS = 12
+_HAS_A_THREAD = 160004
 _TYPES = {"integer": int, "number": float, "boolean": bool, "string": str}
 
 
@@ -75,6 +77,7 @@ async def post_lobby(
     lobby = await lobbies.create(plan, server, list(channels), host, rules, utcnow())
     lobby.rematch_of = rematch_of
     try:
+        bot.venue.outbox(lobby.channel).count_post()
         await _post(bot.arena.game(plan.game), lobby, channels[lobby.channel])
         await lobbies.save(lobby)
     except Exception:
@@ -85,11 +88,11 @@ async def post_lobby(
 
 async def _post(game: Game, lobby: Lobby, channel: discord.TextChannel) -> None:
     # The bot's own message: a public answer to the command would name the host.
-    message = None
+    message: discord.Message | None = None
     try:
-        message = await channel.send(**notice(game, lobby).fields())
-        name = cut(f"{game.title} · {utcnow():%d %b %H:%M} UTC", 100)
-        lobby.thread = (await message.create_thread(name=name, auto_archive_duration=60)).id
+        message = await persist(lambda: channel.send(**notice(game, lobby).fields(), nonce=lobby.id))
+        await _open_thread(message, cut(f"{game.title} · {utcnow():%d %b %H:%M} UTC", 100))
+        lobby.thread = message.id
     except TROUBLE as trouble:
         if message:
             with suppress(*TROUBLE):
@@ -98,6 +101,14 @@ async def _post(game: Game, lobby: Lobby, channel: discord.TextChannel) -> None:
         raise Refusal(
             f"Discord wouldn't open the game's thread ({why[:200]}). Please try again."
         ) from trouble
+
+
+async def _open_thread(message: discord.Message, name: str) -> None:
+    try:
+        await persist(lambda: message.create_thread(name=name, auto_archive_duration=60))
+    except discord.HTTPException as error:
+        if error.code != _HAS_A_THREAD:  # A try that seemed to fail had opened it.
+            raise
 
 
 def _require_starter(interaction: Interaction, rules: ServerSettings) -> None:

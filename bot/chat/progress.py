@@ -12,9 +12,9 @@ from bot.arena import cards, tournaments
 from bot.arena.arena import Arena
 from bot.arena.boards import Method
 from bot.arena.tournaments import Progress
-from bot.chat.answers import TROUBLE
 from bot.chat.browsing import Screen
 from bot.chat.text import escape, lines
+from bot.chat.wire import TROUBLE
 from bot.pictures.leaderboard import MOST_ROWS
 from bot.providers.spending import dollars
 from storage import progress

@@ -26,11 +26,13 @@ class Shard:
             with suppress(ConnectionError):
                 await self.socket.send_str(frame)
 
-    def drop(self, *, resumable=True):
-        """Cut the connection without a word."""
-        self.session = self.session if resumable else None
-        if self.socket is not None:
-            self.socket = None
+    async def drop(self, *, resumable=True):
+        """Close the connection with a code that invites a resume, or else cut it without a word."""
+        socket, self.socket = self.socket, None
+        if socket is not None and resumable:
+            await socket.close(code=4000)
+        elif socket is not None:
+            self.session = None
             self.transport.abort()
 
 
@@ -62,7 +64,7 @@ class Gateway:
 
     async def drop(self, *, resumable=True):
         for shard in self.shards:
-            shard.drop(resumable=resumable)
+            await shard.drop(resumable=resumable)
 
     def freeze(self):
         """Keep the connection, and hear no more from it."""
