@@ -70,6 +70,8 @@ class Bluffhouse(commands.AutoShardedBot):
         )
         self.arena, self.floor = arena, floor
         self.venue = Venue(self)
+        self.exporting = asyncio.Lock()
+        """One film or file at a time, so that a run on them can't take every thread, or all the memory."""
         self._work: set[asyncio.Task[None]] = set()
 
     async def setup_hook(self) -> None:

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 LIFE = timedelta(minutes=14)
 """An interaction's token lasts 15."""
 EDIT_GAP_SECONDS = 1
+"""Between edits with one token. A click brings another, so it is shown at once."""
 EDIT_SECONDS = 20
 RETRY_SECONDS = 3
 LAPSED = "This panel has stopped updating. Press Refresh."
@@ -70,6 +71,7 @@ class _Screen:
     """The member's latest, whose token can edit the panel."""
     message: int | None
     bell: Bell = field(default_factory=Bell)
+    clicked: Bell = field(default_factory=Bell)
     drawn: object = None
     pictured: Scene | None = None
     picture_url: str | None = None
@@ -111,6 +113,7 @@ class Panels:
         if screen and screen.message == message:
             screen.interaction, screen.drawn = interaction, None
             screen.bell.ring()
+            screen.clicked.ring()
         else:
             self._show(seat, _Screen(interaction, message))
 
@@ -125,6 +128,7 @@ class Panels:
             left = (screen.interaction.created_at + LIFE - utcnow()).total_seconds()
             gone = self._table.live.record.seat(seat).stand_in
             notice = CLOSED if gone else self._last_words or (LAPSED if left < 1 else None)
+            screen.clicked = Bell()
             try:
                 async with asyncio.timeout(EDIT_SECONDS):
                     edited = await self._redraw(seat, screen, notice)
@@ -137,7 +141,7 @@ class Panels:
             if notice:
                 break
             if edited:
-                await asyncio.sleep(EDIT_GAP_SECONDS)
+                await screen.clicked.wait(EDIT_GAP_SECONDS)
             await screen.bell.wait(left - EDIT_GAP_SECONDS * edited)
         if self._screens.get(seat) is screen:
             del self._screens[seat]
@@ -156,7 +160,8 @@ class Panels:
             file = attachment(await asyncio.to_thread(ship.scene, panel.scene))
             changes["attachments"], url = [file], file.uri
         await token.edit_original_response(embed=embed.set_image(url=url), view=view(controls), **changes)
-        screen.drawn, screen.pictured, screen.picture_url = face, panel.scene, url
+        screen.drawn = face if screen.interaction is token else None
+        screen.pictured, screen.picture_url = panel.scene, url
         return True
 
     def _draw(

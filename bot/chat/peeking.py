@@ -42,14 +42,12 @@ class PeekLink(Link, template=r"peek:.+"):
             shown = _seat(live, secrets, what)
         else:
             shown = _overview(live, secrets, venue.faces)
-            # One at a time, so that a run on the button can't starve the games in progress.
-            async with table.drawing:
-                if what == FILM:
-                    shown = replace(
-                        shown, picture=await asyncio.to_thread(cards.film, live.game, secrets.events)
-                    )
-                elif scenes:
-                    shown = replace(shown, picture=await asyncio.to_thread(ship.scene, scenes[-1]))
+            if what == FILM:
+                async with interaction.client.exporting:
+                    film = await asyncio.to_thread(cards.film, live.game, secrets.events)
+                shown = replace(shown, picture=film)
+            elif scenes:
+                shown = replace(shown, picture=await asyncio.to_thread(ship.scene, scenes[-1]))
         return replace(
             shown, controls=controls, footer="Only you see this. Your calls in this game are over."
         )

@@ -70,8 +70,7 @@ class FileButton(Control, template=r"record:(?P<form>map|html|json):(?P<match>.+
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         arena = interaction.client.arena
-        # One at a time, so that a run on these buttons can't starve the games in progress.
-        async with _cog(interaction).exporting:
+        async with interaction.client.exporting:
             result, events = await records.replay(arena, _viewer(interaction), found["match"])
             game = arena.game(result.record.game)
             note, file = await asyncio.to_thread(_export, found["form"], game, result, events)
@@ -86,7 +85,6 @@ class Replays(commands.Cog):
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._pager = Pager(arena, lambda line: length(tell(line)) + LINE_ROOM, PAGE_ROOM)
-        self.exporting = asyncio.Lock()
 
     @app_commands.command(description="Step through a finished game, with every secret shown.")
     @app_commands.describe(game="Pick one, or type an id or a game's name. Left out, this server's latest.")

@@ -64,7 +64,6 @@ class Table:
         self._now = asyncio.get_running_loop().time
         self._cursor = self.thread.cursor or 0
         self.gallery = Gallery(bot.arena, self.live, lambda: self._cursor)
-        self.drawing = asyncio.Lock()
         resumed += f" {FRESH_PANEL}" * self._people
         self._notice = "" if self.thread.cursor is None else small(resumed)
         self._announced: Snapshot | None = None
