@@ -11,7 +11,11 @@ def show_results(screen: Screen, results: Results) -> None:
         map(_row, results.standings),
     )
     screen.line()
-    screen.table(["Ending", ">Games"], ([ending, f"{games:,}"] for ending, games in results.endings()))
+    endings = (
+        [ending.replace("-", " ").replace("non ", "non-"), f"{games:,}"]
+        for ending, games in results.endings()
+    )
+    screen.table(["Ending", ">Games"], endings)
     screen.line()
     screen.table([">Rounds", ">Games"], ([str(rounds), f"{games:,}"] for rounds, games in results.lengths()))
     screen.line()
@@ -27,6 +31,6 @@ def _row(each: Standing) -> list[str]:
         f"{each.low:.2f}–{each.high:.2f}",
         f"{each.seats:,}",
         f"{each.spy_turns:,}",
-        "" if each.accuracy is None else f"{each.accuracy:.0%}",
+        "–" if each.accuracy is None else f"{each.accuracy:.0%}",
         f"{each.defaults:,}",
     ]

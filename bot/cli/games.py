@@ -59,7 +59,7 @@ def show(match_id: MatchArgument, as_json: JsonFlag = False) -> None:
         screen.say(f"{record.status.title()}. Started {_started(record)}, in season {record.season}.")
         if result:
             screen.say(record.summary or "", "bold")
-            Story(screen, result.record).close(result)
+            Story(screen, (seat.name for seat in result.record.seats)).close(result)
 
     session.run(work)
 

@@ -79,7 +79,8 @@ async def _see_through(screen: Screen, live: LiveMatch, watcher: Watcher, seat: 
     playing.add_done_callback(lambda _: watcher.refresh())
     try:
         introduce(screen, live.game, live.record)
-        for line in live.game.summary:
+        # The last line says who wins, which such a variant may turn on its head.
+        for line in live.game.summary[: 2 if live.record.variant in live.game.unrated_variants else 3]:
             screen.say(line, "dim")
         await watcher.follow(playing)
     finally:

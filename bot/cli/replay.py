@@ -45,7 +45,7 @@ def replay(
         if html is not None:
             screen.say(f"Saved game {record.id} as {html}.")
             return
-        story = Story(screen, record, revealed=seat is None)
+        story = Story(screen, (each.name for each in record.seats), revealed=seat is None)
         introduce(screen, arena.game(record.game), record)
         for each in record.seats if seat is None else ():
             cast = f"{each.name}: {each.role}, played by {result.holders[each.name].name}"

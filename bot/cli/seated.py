@@ -17,7 +17,7 @@ from bot.cli.menu import Form, Item
 from bot.cli.rules import show_rules
 from bot.cli.screen import WIDEST, Screen, plain
 from bot.cli.watching import Watcher
-from games.core import Argument, Decision, Refusal, clean_text, visible
+from games.core import Argument, Decision, Event, Refusal, clean_text, visible
 from storage.matches import MatchRecord
 
 HELP = (
@@ -38,7 +38,7 @@ class Seated(Watcher):
         self._keyboard: Keyboard = Prompt(self._label, self._status) if typing else Pipe()
         self._menu: list[Item] = []
         self._form: Form | None = None
-        self._phase = live.shown.phase
+        self._phase, self._goal = live.shown.phase, live.panel(seat).summary
         self._decision_id: str | None = None
         """The decision that the menu and the form are for."""
         self._offered = self._hurrying = self._gone = False
@@ -84,6 +84,10 @@ class Seated(Watcher):
     @property
     def _decision(self) -> Decision | None:
         return self.live.shown.decisions.get(self.seat)
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        # The opening panel has just said it.
+        return [each for each in super().worth_telling(events) if not each.text.endswith(self._goal)]
 
     def _catch_up(self) -> None:
         if self.tell_news():
@@ -157,7 +161,7 @@ class Seated(Watcher):
         if decision and phase.quiet:
             return " " + clean_text(f"{decision.prompt} · /menu to change")
         if decision:
-            return " " + clean_text(" · ".join([f"{minutes}:{seconds:02} left", "Enter skips", *phase.tally]))
+            return " " + clean_text(" · ".join([f"{minutes}:{seconds:02} left", *phase.tally, "Enter skips"]))
         return " " + clean_text(phase.prompt)
 
     # What is typed.

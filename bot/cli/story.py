@@ -16,19 +16,21 @@ from storage.matches import MatchRecord, SeatRecord
 
 # Middle tones, which read on dark and light terminals alike. A seat named for a colour gets it.
 _COLOURS = {
-    "Cyan": 37, "Orange": 208, "Purple": 135, "Green": 34, "Pink": 205, "Blue": 33,
-    "Yellow": 178, "Red": 196, "Lime": 112, "Brown": 137, "White": 248, "Black": 242,
+    "Cyan": 30, "Orange": 166, "Purple": 135, "Green": 28, "Pink": 169, "Blue": 33,
+    "Yellow": 136, "Red": 196, "Lime": 64, "Brown": 137, "White": 246, "Black": 243,
 }  # fmt: skip
 _STYLES = {Mark.ENDING: "bold", Mark.KILL: "bold red", Mark.LIE: "red"}
+_LONGEST_LEAD = 24
+"""Of words such as "asks Bea". Longer ones would bury the speech, so they follow it."""
 
 
 class Story:
-    def __init__(self, screen: Screen, record: MatchRecord, *, revealed: bool = False) -> None:
+    def __init__(self, screen: Screen, seats: Iterable[str], *, revealed: bool = False) -> None:
         """With `revealed`, the reader sees more than any seat did, so secrets are marked as such."""
         self._screen, self._revealed = screen, revealed
         self._styles = {
-            clean_text(seat.name): f"bold not dim color({_COLOURS.get(seat.name, spare)})"
-            for seat, spare in zip(record.seats, cycle(_COLOURS.values()))
+            clean_text(seat): f"bold not dim color({_COLOURS.get(seat, spare)})"
+            for seat, spare in zip(seats, cycle(_COLOURS.values()))
         }
         self._names = re.compile(rf"\b(?:{'|'.join(map(re.escape, self._styles))})\b")
         self._margin = min(max(map(len, self._styles)), 16)
@@ -78,8 +80,12 @@ class Story:
         if thought := line.event.speech if line.mark == Mark.THOUGHT else line.thought:
             self._screen.hang(name, plain(f"(thinks) {thought}", "italic magenta"))
         if line.mark != Mark.THOUGHT:
-            parts = self.paint(line.lead, "dim"), plain(line.event.speech)
-            self._screen.hang(name, Text(": ", "none").join(part for part in parts if part))
+            lead, speech = self.paint(line.lead, "dim"), plain(line.event.speech)
+            if speech and len(lead) > _LONGEST_LEAD:
+                self._screen.hang(name, speech)
+                self._screen.hang(Text(" " * name.cell_len), lead)
+            else:
+                self._screen.hang(name, Text(": ", "none").join(part for part in (lead, speech) if part))
         if line.lie:
             self._remark("!", line.lie, "red")
 

@@ -1,11 +1,12 @@
 """Shows a running match as it happens."""
 
 import asyncio
+from collections.abc import Sequence
 
 from bot.arena.runner import LiveMatch
 from bot.cli.screen import Screen, plain
 from bot.cli.story import Story
-from games.core import visible
+from games.core import Event, visible
 from storage.matches import MatchRecord
 
 
@@ -15,7 +16,8 @@ class Watcher:
     def __init__(
         self, screen: Screen, live: LiveMatch, *, seat: str | None = None, revealed: bool = False
     ) -> None:
-        self.screen, self.live, self.story = screen, live, Story(screen, live.record, revealed=revealed)
+        self.screen, self.live = screen, live
+        self.story = Story(screen, (each.name for each in live.record.seats), revealed=revealed)
         self._seat, self._revealed = seat, revealed
         self._told = 0
         self._news = asyncio.Event()
@@ -34,7 +36,10 @@ class Watcher:
         """Print what has happened since the last time, and say whether there was anything."""
         events = self.live.events(self._told)
         self._told += len(events)
-        return self.story.tell(events if self._revealed else visible(events, self._seat))
+        return self.story.tell(self.worth_telling(events))
+
+    def worth_telling(self, events: Sequence[Event]) -> Sequence[Event]:
+        return events if self._revealed else visible(events, self._seat)
 
     async def follow(self, playing: asyncio.Task[MatchRecord]) -> None:
         with self.screen.status("") as status:
