@@ -18,7 +18,7 @@ from bot.arena.entrants import AgentSpec
 from bot.players.agents.allowance import Allowance
 from bot.players.agents.language import Language
 from bot.players.agents.player import Entrant
-from bot.players.agents.rehearsal import rehearse
+from bot.players.agents.rehearsal import Unfit, rehearse
 from bot.players.agents.sandbox import find_sandbox
 from bot.players.agents.submission import ENTRY, Submission, copy_in, install
 from games.core import Refusal, clean_text
@@ -66,16 +66,29 @@ async def checked(arena: Arena, handin: Handin) -> AsyncIterator[Entrant]:
         if handin.install:
             await asyncio.to_thread(install, submission)
         entrant = Entrant(submission, handin.team, arena.settings.agent_call_seconds)
-        offline = arena.settings.model_copy(update={"agent_model": None, "agent_embedder": None})
-        async with roster.one_off_purse(arena) as purse:
-            allowance = Allowance(Language(offline, arena.providers, arena.db), purse.meter())
-            team = await rehearse(entrant, arena.launcher, allowance)
+        team = await _rehearsed(arena, entrant)
         _name(team)
         yield replace(entrant, team=team)
     finally:
         enrolled = await arena.db.read(_agents)
         if not any(submission.home.name in entrants.spec_of(each).copies for each in enrolled):
             shutil.rmtree(submission.home, ignore_errors=True)
+
+
+async def _rehearsed(arena: Arena, entrant: Entrant) -> str:
+    """Free of charge, unless the agent may have tripped over the stand-in's reply."""
+    offline = arena.settings.model_copy(update={"agent_model": None, "agent_embedder": None})
+    async with roster.one_off_purse(arena) as purse:
+        free = Allowance(Language(offline, arena.providers, arena.db), purse.meter())
+        try:
+            return await rehearse(entrant, arena.launcher, free)
+        except Unfit as unfit:
+            if not (free.used() and entrant.submission.mentions("prompt_llm")):
+                raise
+            if not arena.settings.agent_model:
+                hint = "If it needs a real model's replies, set AGENT_MODEL."
+                raise Unfit(f"{unfit} {hint}", unfit.trace) from None
+        return await rehearse(entrant, arena.launcher, Allowance(arena.language, purse.meter()))
 
 
 async def add(

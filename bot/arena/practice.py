@@ -20,6 +20,8 @@ from games.core import Cause, Event, Match, Missed, Played, Seat, Setup, Strengt
 class Practice:
     team: str
     seat: Seat
+    numbering: tuple[str, ...]
+    """The seats, as the agent numbers them."""
     points: float
     defaults: int
     events: list[Event]
@@ -45,7 +47,7 @@ async def _play(arena: Arena, match: Match, seat: Seat, entrant: Entrant, allowa
     game, seed = arena.game(entrants.GAME), match.setup.seed
     notes: list[Note] = []
     players: dict[str, Player] = {name: HousePlayer(game, Strength.EASY, name, seed) for name in match.seats}
-    players[seat.name] = AgentPlayer(entrant, arena.launcher, allowance, seed, notes.append)
+    players[seat.name] = agent = AgentPlayer(entrant, arena.launcher, allowance, seed, notes.append)
     bench = Bench(match, players, lambda: None)
     try:
         await bench.start()
@@ -62,4 +64,6 @@ async def _play(arena: Arena, match: Match, seat: Seat, entrant: Entrant, allowa
     finally:
         await bench.close()
     points, defaults = match.outcome.tallies[seat.name]["points"], match.missed[seat.name].total()
-    return Practice(entrant.team, seat, points, defaults, match.events, notes, allowance.used())
+    return Practice(
+        entrant.team, seat, agent.numbering, points, defaults, match.events, notes, allowance.used()
+    )

@@ -2,7 +2,9 @@
 
 import secrets
 from contextlib import aclosing
+from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -11,13 +13,16 @@ from rich.text import Text
 from assets.agents.seat_host.budget import TOKENS_A_ROUND
 from bot.arena import agents, entrants, roster
 from bot.arena.agents import Handin
-from bot.arena.arena import Arena
+from bot.arena.arena import DATABASE_FILE, Arena
 from bot.arena.practice import Practice, practise
 from bot.cli import session
 from bot.cli.screen import Screen, plain, print_json
 from bot.cli.session import JsonFlag
+from bot.cli.story import Story
+from bot.players.agents.player import Note
 from bot.players.agents.rehearsal import Unfit
-from games.core import Refusal
+from bot.settings import Settings, load_settings
+from games.core import Refusal, visible
 
 app = session.new_app("Start, test, add, list and remove submitted Spyfall agents.")
 
@@ -65,7 +70,11 @@ def try_out(
         return defaults
 
     try:
-        defaults = session.run(work)
+        with TemporaryDirectory() as scratch:
+            settings = load_settings()
+            if _data_would_land_in(folder, settings):
+                settings = settings.model_copy(update={"data_dir": Path(scratch)})
+            defaults = session.run(work, settings=settings)
     except Unfit as unfit:
         _quote(screen, unfit.trace, "red")
         raise
@@ -90,7 +99,12 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Check a submission, and add a copy of it under its team's name."""
-    handin = Handin(folder, team, install, trusted)
+    handin, settings = Handin(folder, team, install, trusted), load_settings()
+    if _data_would_land_in(folder, settings) and any(settings.data_dir.glob("*")):
+        raise Refusal(
+            f"DATA_DIR ({settings.data_dir}) is one of the submission's own folders. "
+            "Run this where you run the bot, and give the submission's path."
+        )
 
     async def work(arena: Arena) -> None:
         added = await agents.add(arena, handin, agent_id=agent_id, replacing=replace)
@@ -125,19 +139,37 @@ def remove(agent_id: Annotated[str, typer.Argument(metavar="ID", help="An id fro
     Screen().say(f"Removed {gone.name}. Its games and ratings stay.")
 
 
+def _data_would_land_in(folder: Path, settings: Settings) -> bool:
+    """A team that works in its own folder may well have a `data` folder of its own."""
+    data = settings.data_dir.resolve()
+    return data.is_relative_to(folder.resolve()) and not (data / DATABASE_FILE).exists()
+
+
 def _show(screen: Screen, practice: Practice) -> None:
-    screen.heading(f"{practice.team} plays {practice.seat.name}, as a {practice.seat.role}")
-    for event in practice.events:
-        if event.text and (event.audience is None or practice.seat.name in event.audience):
-            own = event.speaker == practice.seat.name
-            screen.say(f"{event.text}: {event.speech}" if event.speech else event.text, "bold" if own else "")
-    for note in practice.notes:
-        style = "red" if note.problem else "dim"
-        screen.say(f"Round {note.call.round}, {note.call.method} {note.problem or 'printed'}", style)
-        _quote(screen, note.detail, style)
+    seat, story = practice.seat, Story(screen, practice.numbering)
+    screen.heading(f"{practice.team} plays {seat.name}, as a {seat.role}")
+    numbers = ", ".join(f"{name} {number}" for number, name in enumerate(practice.numbering))
+    screen.hang(Text(), story.paint(f"Its numbers for the players: {numbers}."))
+    traces: set[str] = set()
+    for number, (_, events) in enumerate(groupby(visible(practice.events, seat.name), lambda e: e.chapter)):
+        story.tell(events)
+        for note in practice.notes:
+            if note.call.round == number:
+                _show_note(screen, note, traces)
+    screen.line()
     by_round = ", ".join(f"{used} in round {number}" for number, used in practice.tokens.items())
     screen.say(f"Tokens, of {TOKENS_A_ROUND:,} a round: {by_round or 'none used'}.")
     screen.say(f"Points: {practice.points:g}. Moves lost: {practice.defaults}.", "bold")
+
+
+def _show_note(screen: Screen, note: Note, traces: set[str]) -> None:
+    """A traceback is shown only the first time."""
+    style = "red" if note.problem else "dim"
+    screen.say(f"{note.call.method} {note.problem or 'printed:'}", style)
+    if note.detail not in traces:
+        _quote(screen, note.detail, style)
+    if note.problem:
+        traces.add(note.detail)
 
 
 def _quote(screen: Screen, text: str, style: str) -> None:

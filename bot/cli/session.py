@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from bot.arena import archiving, starting
 from bot.arena.arena import Arena
 from bot.logs import set_up_logging
-from bot.settings import load_settings
+from bot.settings import Settings, load_settings
 from games.core import Refusal
 from games.registry import GAMES
 from storage.matches import Viewer
@@ -39,9 +39,11 @@ def new_app(summary: str | None = None) -> typer.Typer:
     return typer.Typer(help=summary, add_completion=False, rich_markup_mode=None)
 
 
-def run(work: Callable[[Arena], Awaitable[T]], *, service: bool = False) -> T:
+def run(
+    work: Callable[[Arena], Awaitable[T]], *, service: bool = False, settings: Settings | None = None
+) -> T:
     """Open the settings, the log and the arena, and do the work. Ctrl-C and SIGTERM cancel it."""
-    settings = load_settings()
+    settings = settings or load_settings()
     # Only a service logs its routine: a command's standard error is for its refusal.
     routine = settings.log_level == "INFO" and not service
     set_up_logging("WARNING" if routine else settings.log_level, settings.secrets())

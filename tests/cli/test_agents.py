@@ -28,12 +28,36 @@ def test_the_starter_plays_for_free_and_says_so(bluffhouse):
 
 def test_a_test_shows_prints_and_tracebacks(bluffhouse, tmp_path):
     methods = "async def accuse_player(self):\n    print('\\x1b[2Jhm')\n    1 / (self.n_players - 6)"
-    ran = bluffhouse("agents", "test", write_team(tmp_path / "owls", methods), "--trusted", "--games", 1)
+    ran = bluffhouse("agents", "test", write_team(tmp_path / "owls", methods), "--trusted", "--seed", 1)
 
     assert "Moves lost" in ran.refusal
     for words in ("accuse_player raised ZeroDivisionError", 'File "submission.py"', "1 / (self", "[2Jhm"):
         assert words in ran.words
     assert "\x1b" not in ran.out
+    assert ran.words.count("1 / (self") == 2 < ran.words.count("accuse_player raised")
+    assert ran.words.index("Round 1 ") < ran.words.index("ZeroDivisionError") < ran.words.index("Round 2 ")
+
+
+def test_a_team_that_works_in_its_own_folder_keeps_its_data_folder(bluffhouse, tmp_path):
+    write_team(tmp_path, top="open('data/lines.txt').close()", **{"data/lines.txt": ""})
+
+    assert "no move" in bluffhouse("agents", "test", ".", "--trusted", "--games", 1).words
+    assert "submission's own folders" in add(bluffhouse, ".").refusal
+    assert [each.name for each in (tmp_path / "data").iterdir()] == ["lines.txt"]
+
+
+def test_an_agent_that_needs_real_replies_is_tried_with_the_model(
+    bluffhouse, model_server, monkeypatch, tmp_path
+):
+    methods = """
+    async def accuse_player(self):
+        assert "stand-in" not in await self.nlp.prompt_llm([(LLMRole.USER, "Who?")])
+    """
+    assert "set AGENT_MODEL" in add(bluffhouse, write_team(tmp_path / "owls", methods)).refusal
+    monkeypatch.setenv("AGENT_MODEL", "local:alpha")
+    add(bluffhouse, EXAMPLES / "interviewer")
+    assert model_server.calls == 0
+    assert (add(bluffhouse, tmp_path / "owls").json["id"], model_server.calls) == ("owls", 2)
 
 
 def test_an_agent_is_added_replaced_and_removed(bluffhouse, tmp_path):

@@ -68,5 +68,9 @@ class NLPProxy:
         return self.budget.left
 
 
+class BERTTogether(NLPProxy):
+    """The original embedder's name. Here it is the arena's, on the seat's budget."""
+
+
 def _texts(text: str | Iterable[str]) -> list[str]:
     return [text] if isinstance(text, str) else list(text)

@@ -15,7 +15,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from . import agent, data, nlp, util
+from . import agent, data, imports, nlp
 from .budget import Budget
 from .line import Line
 
@@ -81,13 +81,11 @@ class Seat:
         # It works in a copy, so that it may write beside its code, and no other seat sees that.
         shutil.copytree(self._submission, self._home, copy_function=self._place)
         os.chdir(self._home)
-        sys.path.insert(0, str(self._home))
-        sys.modules.update(agent=agent, data=data, nlp=nlp, util=util)
         # Forks would otherwise all draw the same numbers, and a restarted seat different ones.
         random.seed(seed)
         if "numpy" in sys.modules:
             import_module("numpy.random").seed(seed)
-        import_module("submission")
+        imports.import_submission(self._home)
         return list(agent.AGENT_REGISTRY)
 
     def _place(self, source: str, target: str) -> None:
@@ -103,7 +101,8 @@ class Seat:
         ]
         last = traceback.format_exception_only(error)
         where = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-        problem = f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ") + where
+        said = imports.explain(error, self._home)[:300]
+        problem = f"{type(error).__name__}: {said}".removesuffix(": ") + where
         trace = "".join([*traceback.format_list(frames[-20:]), *last])
         return {"problem": problem.replace(home, ""), "trace": trace.replace(home, "")[:_LONGEST_TEXT]}
 
@@ -116,4 +115,7 @@ def _plain(value: object) -> object:
         return value[:_LONGEST_TEXT]
     if isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 10**9:
         return int(value)
+    if inspect.iscoroutine(value):
+        value.close()
+        return {"other": f"a call of {value.__name__} that lacks its await"}
     return None if value is None else {"other": reprlib.repr(value)}

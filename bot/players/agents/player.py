@@ -68,6 +68,10 @@ class AgentPlayer:
         self._turn = asyncio.Lock()
         self._work: set[asyncio.Task[Choice | Cause]] = set()
 
+    @property
+    def numbering(self) -> tuple[str, ...]:
+        return self._script.names
+
     async def start(self) -> None:
         self._streams = await self._launch()
 

@@ -81,7 +81,7 @@ def _host(
     submission: Submission, code: str, libraries: list[str], megabytes: int, sandbox: Sandbox | None
 ) -> list[str]:
     preload = ["pandas"] if submission.mentions("pandas") else []
-    if preload or submission.mentions("numpy") or submission.mentions("get_embeddings"):
+    if preload or any(map(submission.mentions, ("numpy", "np.random", "get_embeddings"))):
         preload.append("numpy.random")
     # Nothing that a team chose may run in the parent, which handles every seat's line.
     own = any(submission.libraries.iterdir())

@@ -33,6 +33,11 @@ class Script:
         ]
         """Every call so far, in order. The same events always give the same calls."""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The seats, in the agent's own numbering."""
+        return tuple(self._names)
+
     def add(self, event: Event) -> None:
         if turn := event.read(Asked) or event.read(Passed):
             self._round, self._question = turn.round, event.speech

@@ -48,12 +48,7 @@ class Submission:
 def copy_in(folder: Path, submission: Submission, private: Path) -> None:
     """Copy a team's folder, less hidden files, virtual environments and the arena's `private` data."""
     try:
-        if not folder.is_dir():
-            raise Refusal(f"{folder} is not a folder. Give the folder that holds {ENTRY}, unzipped.")
-        if not (folder / ENTRY).is_file():
-            below = next(folder.glob(f"*/{ENTRY}"), None)
-            raise Refusal(f"{folder} has no {ENTRY}." + (f" Did you mean {below.parent}?" if below else ""))
-        root, files, size = folder.resolve(), [], 0
+        root, files, size = _home_of_entry(folder).resolve(), [], 0
         for path in _walk(root, root, private.resolve()):
             files.append(path)
             size += path.stat().st_size
@@ -70,6 +65,22 @@ def copy_in(folder: Path, submission: Submission, private: Path) -> None:
                 shutil.copyfile(path, target)
     except OSError as error:
         raise Refusal(f"Can't copy {error.filename or folder}: {error.strerror}.") from None
+
+
+def _home_of_entry(folder: Path) -> Path:
+    """The folder, or the one inside it that unzipping has wrapped."""
+    if not folder.is_dir():
+        raise Refusal(f"{folder} is not a folder. Give the folder that holds {ENTRY}, unzipped.")
+    if (folder / ENTRY).is_file():
+        return folder
+    inside = sorted(each for each in folder.iterdir() if not _left_out(each))
+    if len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink():
+        return _home_of_entry(inside[0])
+    if below := [str(each) for each in inside if (each / ENTRY).is_file()]:
+        raise Refusal(f"{folder} has no {ENTRY}. Give one team's folder, such as {below[0]}.")
+    scripts = [each.name for each in inside if ".py" in each.name.lower()][:5]
+    rename = f" Give that name to the file with the agent's class. It has: {', '.join(scripts)}."
+    raise Refusal(f"{folder} has no {ENTRY}.{rename if scripts else ''}")
 
 
 def _walk(folder: Path, root: Path, private: Path) -> Iterator[Path]:

@@ -5,8 +5,9 @@ import random
 import numpy as np
 import pandas as pd
 from agent import Agent, register_agent
-from data import Location, redaction_dict
 from nlp import NLPProxy
+
+from data import Location, redaction_dict
 
 # The submission's folder is the working directory.
 LINES = pd.read_csv("lines.csv")
@@ -21,6 +22,7 @@ class Compass(Agent):
         self.pull = np.zeros(len(PLACES))
         self.trust = np.zeros(n_players - 1)
         self.answers = np.zeros(n_players - 1)
+        self.heard: set[str] = set()
 
     async def embed(self, texts: list[str]) -> np.ndarray:
         vectors = np.array(await self.nlp.get_embeddings(texts))
@@ -41,7 +43,9 @@ class Compass(Agent):
             self.atlas = await self.embed([" ".join(redaction_dict[place]) for place in PLACES])
         nearness = self.atlas @ (await self.embed([answer]))[0]
         standing_out = (nearness - nearness.mean()) / max(nearness.std(), 1e-9)
-        self.pull += standing_out
+        if answer not in self.heard:  # Saying it again is no new evidence.
+            self.pull += standing_out
+        self.heard.add(answer)
         self.answers[answerer - 1] += 1
         if self.location:
             self.trust[answerer - 1] += standing_out[PLACES.index(self.location)]
@@ -51,7 +55,11 @@ class Compass(Agent):
         return PLACES[int(self.pull.argmax())] if first - second > 6 else None
 
     async def accuse_player(self) -> int | None:
-        return int((self.trust / self.answers).argmin()) + 1 if self.answers.all() else None
+        if not self.answers.all():
+            return None
+        trust = self.trust / self.answers
+        lowest, next_lowest = np.sort(trust)[:2]
+        return int(trust.argmin()) + 1 if next_lowest - lowest > 0.5 else None
 
     async def analyze_voting(self, votes: list[int | None]) -> None:
         pass

@@ -54,6 +54,7 @@ def write_team(folder, methods="pass", name="Owls", top="", **files):
         f"{_PLAIN}\n{dedent(top)}\n@register_agent({name!r})\nclass Team(Plain):\n{body}\nTeam.validate()\n"
     )
     for file, text in {"submission.py": code, **files}.items():
+        (folder / file).parent.mkdir(exist_ok=True)
         (folder / file).write_text(text, encoding="utf-8")
     return folder
 

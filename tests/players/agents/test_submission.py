@@ -49,9 +49,48 @@ async def test_a_submission_has_its_modules_data_files_and_event_loops(arena, tm
     assert (record.ending, sum(seat.defaults for seat in record.seats)) == ("out-of-rounds", 0)
 
 
+async def test_a_submission_may_import_as_teams_do(arena, tmp_path):
+    top = """
+    from util import *
+    from nlp import *
+    from nlp import BERTTogether, Llama
+    from .words import HOOT
+    from . import words
+    assert math.floor(np.ones(1)[0]) == HOOT == words.HOOT and Counter("aa")["a"] == 2
+    assert count_votes([1, 1, 2, 3, None, None, None], 7) == 1
+    assert count_votes([1, 1, None, None], 4) is count_votes([1, 1, 2, 2], 4) is None
+    assert asyncio.run(BERTTogether().get_embeddings("hoot")).any()
+    assert NLPProxy().get_remaining_tokens() == 999
+    assert relative_path_decorator(Plain) is Plain
+    """
+    write_team(tmp_path / "unzipped" / "team", top=top, **{"words.py": "HOOT = 1"})
+    (tmp_path / "unzipped" / "__MACOSX").mkdir()
+    assert (await enrol(arena, tmp_path / "unzipped")).id == "owls"
+
+
+async def test_our_packages_are_hidden_when_installed_beside_numpy(arena, tmp_path, monkeypatch):
+    installed = tmp_path / "site-packages"
+    (installed / "assets" / "agents" / "seat_host").mkdir(parents=True)
+    for package in ("assets", "bot"):
+        (installed / package).mkdir(exist_ok=True)
+        (installed / package / "__init__.py").touch()
+    monkeypatch.setattr(sandbox, "_libraries", lambda submission: [submission.libraries, installed])
+    files = {"assets/words.py": "HOOT = 1"}
+
+    await enrol(arena, write_team(tmp_path / "team", top="from assets.words import HOOT", **files))
+    with pytest.raises(Refusal, match="No module named 'bot'"):
+        await enrol(arena, write_team(tmp_path / "other", top="import bot"))
+
+
 @pytest.mark.parametrize(
     ("written", "complaint"),
     [
+        ({"top": "from data import LINES", "data.py": "LINES = []"}, "'LINES' from 'data';.*your data.py"),
+        ({"top": "from nlp import Llama; Llama()"}, "Llama is part of the original runner"),
+        (
+            {"methods": "async def answer_question(self, q): return self.nlp.prompt_llm([('user', q)])"},
+            "prompt_llm that lacks its await",
+        ),
         ({"top": "def broken(:"}, r"Importing submission.py raised SyntaxError.*line \d+"),
         ({"top": "import no_such_library"}, "no_such_library.*--install"),
         ({"top": "os._exit(0)"}, "Importing submission.py ended its process"),
@@ -102,6 +141,7 @@ async def test_the_copy_leaves_out_keys_and_ignores_later_edits(arena, tmp_path)
             "over the limit of 2,000 files or 200 MB",
         ),
         (lambda team: (team / "submission.py").unlink(), "has no submission.py"),
+        (lambda team: (team / "submission.py").rename(team / "owls.py"), "It has: owls.py"),
     ],
 )
 async def test_a_folder_that_is_not_plain_and_small_is_refused(arena, tmp_path, spoil, complaint):
