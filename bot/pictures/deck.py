@@ -12,14 +12,16 @@ from bot.pictures.canvas import Box, Canvas
 from bot.pictures.lettering import width
 from bot.pictures.shapes import Point, between, curve, placed
 from bot.pictures.sheet import frame
-from bot.pictures.style import FELT, INK, IVORY, MINT, RULE, SMALL, WIDTH, mix
+from bot.pictures.style import FELT, GOLD, INK, IVORY, MINT, MIST, RULE, SMALL, WIDTH, mix
 from games.core import Place
 
 Paths = tuple[tuple[str, str], ...]
 ROOM_WIDTH, WIDEST_ROOM, ROOM_HEIGHT = 168, 204, 88
 AREA = 22, 84, WIDTH - 22, 820
 BENDS = 0, 30, -30, 60, -60, 90, -90, 130, -130
-CORRIDOR = mix(RULE, IVORY, 0.12)
+CORRIDOR, HULL = mix(RULE, IVORY, 0.12), mix(INK, FELT, 0.45)
+LIT, OWN = mix(FELT, MIST, 0.14), mix(FELT, GOLD, 0.16)
+"""A room with someone in it, and the viewer's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +100,10 @@ def deck(places: tuple[Place, ...], paths: Paths, secret_paths: Paths, height: i
     canvas, rooms = frame(height), _rooms(places)
     corridors = {path: _way(rooms, path) for path in paths}
     corridors |= {(end, start): way[::-1] for (start, end), way in corridors.items()}
-    hull = mix(INK, FELT, 0.45)
     for path in paths:
-        canvas.line(_coarse(corridors[path]), hull, 44)
+        canvas.line(_coarse(corridors[path]), HULL, 44)
     for left, top, right, bottom in rooms.values():
-        canvas.card((left - 10, top - 10, right + 10, bottom + 10), hull, 24)
+        canvas.card((left - 10, top - 10, right + 10, bottom + 10), HULL, 24)
     for path in paths:
         canvas.line(_coarse(corridors[path]), CORRIDOR, 12)
     taken = [point for path in paths for point in corridors[path][::3]]

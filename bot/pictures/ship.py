@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from io import BytesIO
 from itertools import pairwise
 
-from PIL import Image
-
 from bot.pictures.avatars import RINGS, piece
 from bot.pictures.canvas import Box, Canvas
-from bot.pictures.deck import AREA, CORRIDOR, Deck, centre, deck, draw_room, draw_vent
+from bot.pictures.deck import AREA, CORRIDOR, LIT, OWN, Deck, centre, deck, draw_room, draw_vent
 from bot.pictures.lettering import spoken, width, wrapped
+from bot.pictures.palette import indexed
 from bot.pictures.picture import Picture
 from bot.pictures.shapes import Point, between
 from bot.pictures.sheet import LEFT, RIGHT
-from bot.pictures.style import BODY, FELT, GOLD, INK, MIST, SMALL, WIDTH, mix
+from bot.pictures.style import BODY, GOLD, INK, MIST, SMALL, WIDTH
 from games.core import Refusal, Scene, Token
 
 MOST_SCENES = 100
@@ -31,9 +30,9 @@ def _occupy(canvas: Canvas, name: str, box: Box, tokens: Sequence[Token]) -> Box
     left, top, right, bottom = box = box[0], box[1] - more, box[2], box[3] + more
     if any(each.state == "you" for each in tokens):
         canvas.card((left - 3, top - 3, right + 3, bottom + 3), GOLD, 19)
-        draw_room(canvas, name, box, GOLD, mix(FELT, GOLD, 0.16))
+        draw_room(canvas, name, box, GOLD, OWN)
     else:
-        draw_room(canvas, name, box, MIST, mix(FELT, MIST, 0.14))
+        draw_room(canvas, name, box, MIST, LIT)
     for row in range(rows):
         line = tokens[row * across : (row + 1) * across]
         y = (top + 31 + bottom) / 2 + (row - (rows - 1) / 2) * size
@@ -126,16 +125,8 @@ def _describe(scene: Scene) -> str:
 
 
 def scene(scene: Scene) -> Picture:
-    return _draw(scene, len(scene.tokens)).picture("map", f"Map of the ship. {_describe(scene)}")
-
-
-def _palette(first: Image.Image, scenes: Sequence[Scene]) -> Image.Image:
-    """One set of colours for the film: nothing flickers, and a frame stores only what changed."""
-    cast = dict.fromkeys((each.seat, each.state) for moment in scenes for each in moment.tokens)
-    sample = Canvas(first.copy())
-    for index, (seat, state) in enumerate(cast):
-        sample.stamp(piece(seat, state, 80), (45 + index % 8 * 90, 130 + index // 8 * 90))
-    return sample.image.quantize(255, Image.Quantize.FASTOCTREE)
+    image = indexed(_draw(scene, len(scene.tokens)).image)
+    return Canvas(image).picture("map", f"Map of the ship. {_describe(scene)}")
 
 
 def animation(scenes: Sequence[Scene]) -> Picture:
@@ -143,7 +134,6 @@ def animation(scenes: Sequence[Scene]) -> Picture:
     if not 0 < len(scenes) <= MOST_SCENES:
         raise Refusal(f"An animated map shows 1 to {MOST_SCENES} moments, not {len(scenes)}.")
     most_tokens = max(len(moment.tokens) for moment in scenes)
-    palette = _palette(_draw(scenes[0], most_tokens).image, scenes)
     frames = []
     for number, moment in enumerate(scenes, 1):
         canvas = _draw(moment, most_tokens)
@@ -151,7 +141,7 @@ def animation(scenes: Sequence[Scene]) -> Picture:
         start, end = (RIGHT - 130, y), (RIGHT - 6, y)
         canvas.line([start, end], CORRIDOR, 6)
         canvas.line([start, between(start, end, number / len(scenes))], GOLD, 10)
-        frames.append(canvas.image.quantize(palette=palette, dither=Image.Dither.NONE))
+        frames.append(indexed(canvas.image))
     file, durations = BytesIO(), [1100] * (len(frames) - 1) + [4000]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     alt = f"Animated map of the ship over {len(scenes)} moments. First: {_describe(scenes[0])}"

@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 
+import numpy
 import pytest
 
 from bot.pictures.deck import deck
-from bot.pictures.ship import animation, scene
+from bot.pictures.ship import _draw, animation, scene
 from games.core import Refusal, Token
 from tests.pictures.samples import crowd, opened, panel_scene, played
 
@@ -49,6 +50,15 @@ def test_a_seats_map_holds_no_trace_of_maps_drawn_before_or_beside_it(scenes):
     secret = replace(mine, tokens=tuple(replace(each, state="hostile", place="O2") for each in mine.tokens))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(scene, [secret, mine] * 4))[1::2] == [alone] * 4
+
+
+def test_the_map_is_small_and_keeps_its_colours(scenes):
+    full = crowd(scenes[0], 10, "Admin")
+    picture, drawn = scene(full), numpy.asarray(_draw(full, 10).image, dtype=int)
+    errors = abs(numpy.asarray(opened(picture).convert("RGB"), dtype=int) - drawn).max(axis=2)
+    assert len(picture.data) < 90_000
+    assert errors.mean() < 2
+    assert errors.max() < 64
 
 
 def test_an_animation_has_a_frame_for_each_scene_even_when_nothing_moves(scenes):
