@@ -1,0 +1,34 @@
+"""What keeps a member's click from waiting."""
+
+from tests.chat.club import controls, open_club, words
+from tests.chat.playing import start
+
+
+async def test_each_of_several_quick_clicks_on_a_panel_shows_at_once(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await start(club, "among-us", club.ann, club.bob)
+        await night.prompted()
+        panel = (await night.panel(club.ann)).response
+        seen = [words(panel)]
+        rooms = next(each for each in controls(panel) if each.get("placeholder") == "Go to…")
+        for room in rooms["options"][:3]:
+            await club.ann.select(panel, [room["value"]], custom_id=rooms["custom_id"])
+            seen.append(words(panel))
+        assert len(set(seen)) == 4
+
+
+async def test_films_are_drawn_one_at_a_time_and_hold_up_no_map(tmp_path):
+    async with open_club(tmp_path) as club:
+        await club.ann.slash(club.channel, "play among-us", watch=True)
+        await club.wait(10)
+        opening = club.channel.threads[-1].history()[0]
+        ann, bob = [
+            (await member.click(opening, label="Peek (ends your calls)")).response
+            for member in (club.ann, club.bob)
+        ]
+        async with club.bot.exporting:
+            await club.ann.click(ann, label="The action so far")
+            await club.bob.click(bob, label="Refresh")
+            assert [each.attachments[0].filename for each in (ann, bob)] == ["map.png"] * 2
+        await club.wait(1)
+        assert ann.attachments[0].filename == "map.gif"
