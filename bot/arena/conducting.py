@@ -119,19 +119,22 @@ class _Conductor:
             options=plan.options,
             seed=None if plan.seed is None else Random(f"match:{plan.seed}:{self._started}").getrandbits(53),
             payer=Payer() if plan.budget is None else Payer(tournament=self._id),
-            reserve_usd=self._headroom.to_reserve(alone=not self._tables),
             season=plan.season,
             tournament=self._id,
         )
-        try:
-            live = await starting.start(self._arena, request, self._seating)
-        except CapReached as cap:
-            # Running matches may hand back some of what they reserved.
-            self._short_of_money = cap
-            return None
-        self._started += 1
-        self._seating.book(lineup_of(self._game, live.record))
-        return live
+        for usd in self._headroom.offers(alone=not self._tables):
+            try:
+                live = await starting.start(
+                    self._arena, request.model_copy(update={"reserve_usd": usd}), self._seating
+                )
+            except CapReached as cap:
+                # Running matches may hand back some of what they reserved.
+                self._short_of_money = cap
+            else:
+                self._started += 1
+                self._seating.book(lineup_of(self._game, live.record))
+                return live
+        return None
 
     def _learn(self, record: MatchRecord) -> None:
         self._short_of_money = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from storage.matches import MatchRecord
 
-_FIRST_OVERRUN = 3
+_FIRST_OVERRUN = 7
 """How many estimates more a match is allowed, until finished ones show what they really cost."""
 
 
@@ -23,8 +23,7 @@ class Headroom:
         usd = sum(seat.tallies.get("usd", 0) for seat in record.seats)
         self.finished, self.spent, self.dearest = self.finished + 1, self.spent + usd, max(self.dearest, usd)
 
-    def to_reserve(self, *, alone: bool) -> float:
-        """A match that runs alone can spoil only itself, so it starts if an average one would fit."""
-        if alone:
-            return self.spent / max(1, self.finished)
-        return max(self.dearest, self.estimate * (1 + _FIRST_OVERRUN / (1 + self.finished)))
+    def offers(self, *, alone: bool) -> list[float]:
+        """The amounts to try in turn. A match alone can spoil only itself, so an average will do."""
+        ample = max(self.dearest, self.estimate * (1 + _FIRST_OVERRUN / (1 + self.finished)))
+        return [ample, self.spent / max(1, self.finished)] if alone else [ample]

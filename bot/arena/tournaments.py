@@ -12,6 +12,7 @@ from bot.providers.meter import Charge
 from bot.providers.spending import dollars
 from games.core import Refusal
 from storage import matches, seasons, spending, tournaments
+from storage.competitors import Kind
 from storage.database import Tx
 from storage.matches import MatchRecord, Search, Status, Viewer
 from storage.tournaments import Plan, State, Tournament
@@ -106,6 +107,10 @@ async def quote(arena: Arena, plan: Plan) -> Quote:
 
 async def create(arena: Arena, plan: Plan) -> Tournament:
     """Store a plan, owned by this process, for `conducting.conduct` to play."""
+    # A game retries a silent provider for ten minutes a move, so one that is down is refused here.
+    rivals = await arena.db.read(lambda tx: lineup.rivals(arena, tx, arena.game(plan.game), plan.models))
+    for provider in {str(each.spec["provider"]) for each in rivals if each.kind == Kind.MODEL}:
+        await arena.providers.catalogue(provider)
 
     def write(tx: Tx) -> Tournament:
         pool = tuple(_quote(arena, tx, plan).by_competitor)

@@ -74,7 +74,8 @@ def _complain(error: Exception) -> int:
         lines = [str(error)]
     elif isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        lines = [error.format_message(), f"See: {context.command_path if context else 'bluffhouse'} --help"]
+        problem = error.format_message().replace("Value error, ", "")
+        lines = [problem, f"See: {context.command_path if context else 'bluffhouse'} --help"]
     else:
         log.debug("The command failed.", exc_info=error)
         # Any other error's own words might hold a key, so only the log, which blanks them, has those.

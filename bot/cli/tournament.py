@@ -131,8 +131,14 @@ async def _play(
         MofNCompleteColumn(),
         TimeRemainingColumn(),
     )
-    with Bar(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        ends = await asyncio.gather(*(_follow(arena, each, bar) for each in owned))
+    again = f" --report {shlex.quote(str(report))}" if report else ""
+    advice = f"Continue with: bluffhouse tournament --resume{again}"
+    try:
+        with Bar(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+            ends = await asyncio.gather(*(_follow(arena, each, bar) for each in owned))
+    except asyncio.CancelledError:
+        screen.say(f"Paused. {advice}")
+        raise
     documents = []
     for end in ends:
         folder = report / end.tournament.id if report and len(ends) > 1 else report
@@ -142,8 +148,7 @@ async def _play(
     elif not ends:
         Screen().say("No tournament is waiting to be resumed.")
     if paused := next((end.tournament for end in ends if end.tournament.status == State.PAUSED), None):
-        again = f" --report {shlex.quote(str(report))}" if report else ""
-        raise Refusal(f"Paused: {paused.reason} Continue with: bluffhouse tournament --resume{again}")
+        raise Refusal(f"Paused: {paused.reason} {advice}")
 
 
 async def _follow(arena: Arena, owned: Tournament, bar: Bar) -> Progress:

@@ -119,6 +119,15 @@ async def test_running_out_of_credit_pauses_it_and_spoils_no_game(tmp_path):
     assert "out of credit" in paused.tournament.reason
 
 
+async def test_a_provider_that_is_down_is_refused_before_any_game(tmp_path):
+    async with ModelServer() as server:
+        pass
+    async with open_arena(tmp_path, server) as arena:
+        with pytest.raises(Refusal, match="local doesn't answer"):
+            await hold(arena, games=2)
+        assert await tournaments.list_all(arena) == []
+
+
 async def test_only_a_tournament_whose_process_has_gone_is_taken_up(tmp_path):
     async with ModelServer(hang, faults=[patient] * 20) as server, open_arena(tmp_path, server) as second:
         async with open_arena(tmp_path, server) as first:

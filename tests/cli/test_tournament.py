@@ -1,8 +1,10 @@
 import json
+import os
+import signal
 
 import pytest
 
-from tests.model_server import error
+from tests.model_server import error, hang
 
 
 @pytest.fixture
@@ -39,6 +41,12 @@ def test_out_of_credit_pauses_it_and_resume_plays_the_rest(bluffhouse, models):
     assert (ended["status"], ended["completed"], ended["failed"]) == ("completed", 3, 0)
     assert "No tournament is waiting" in bluffhouse("tournament", "--resume").out
     assert "already completed" in bluffhouse("tournament", "--cancel", ended["id"]).refusal
+
+
+def test_an_interrupted_tournament_says_how_to_continue(bluffhouse, models):
+    models.faults.append(lambda body: os.kill(os.getpid(), signal.SIGTERM) or hang(body))
+    stopped = bluffhouse("tournament", "spyfall", "--games", 1)
+    assert (stopped.status, stopped.err) == (143, "Paused. Continue with: bluffhouse tournament --resume\n")
 
 
 def test_models_may_be_given_more_than_once(bluffhouse):
@@ -79,6 +87,7 @@ def test_games_that_cannot_be_rated_are_announced_before_and_counted_after(bluff
         (["--resume", "--dry-run"], "--dry-run is only for a new tournament"),
         (["--resume", "--concurrency", 8], "--concurrency is only for a new tournament"),
         (["--list", "--report", "paper"], "--report is only for a new tournament"),
+        (["spyfall", "--games", 2, "--seating", "x"], "'--seating': 'x' is not one of"),
         (["chess", "--games", 2], "no game called 'chess'"),
         (["spyfall", "--games", 2, "--models", "nobody,house-easy"], "nobody"),
         (["spyfall", "--games", 2, "--players", 3], "3"),
