@@ -41,7 +41,9 @@ def matchmaker(
 
 def lineup_of(game: Game, record: MatchRecord) -> Lineup:
     hiding = game.roles[0].name
+    # An imported match may be rated though its log doesn't say who held some seat.
+    seats = [seat for seat in record.seats if seat.counted or not record.rated]
     return (
-        tuple(seat.competitor for seat in record.seats if seat.role == hiding),
-        tuple(seat.competitor for seat in record.seats if seat.role != hiding),
+        tuple(seat.competitor for seat in seats if seat.role == hiding),
+        tuple(seat.competitor for seat in seats if seat.role != hiding),
     )

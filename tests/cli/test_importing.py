@@ -1,3 +1,4 @@
+import gzip
 import json
 
 from tests.arena.importing import logs
@@ -23,3 +24,8 @@ def test_problems_go_to_standard_error_beside_one_json_document(bluffhouse, tmp_
     assert (ran.status, json.loads(ran.out)["imported"]) == (0, 1)
     assert ran.err.startswith("summary.json, line 2: it isn't valid JSON")
     assert "no file or folder" in bluffhouse("import", "nowhere").refusal
+
+
+def test_a_compressed_log_is_refused_with_the_remedy(bluffhouse, tmp_path):
+    (tmp_path / "summary.json.gz").write_bytes(gzip.compress(b"{}"))
+    assert "unpack it first" in bluffhouse("import", "summary.json.gz").refusal

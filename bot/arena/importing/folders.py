@@ -21,6 +21,7 @@ from games.core import Refusal, clean_text
 
 DETAILS = "experiment-details.txt"
 _OWN_FILES = ("summary.json", "agent-logs.jsonl", "agent-logs-compact.json", "agent-logs.json")
+_PACKED = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".7z")
 _MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
 _FOREIGN = "it is neither a game's summary nor a turn"
 
@@ -70,6 +71,9 @@ def read_games(path: Path, spool: Spool) -> Iterator[Found]:
 def _folders(path: Path) -> Iterator[list[Path] | Problem]:
     """Each folder's files. Naming one of a game's own files brings in the others beside it."""
     if path.is_file():
+        if path.suffix.lower() in _PACKED:
+            yield Problem(path.name, "it is compressed, so unpack it first")
+            return
         names = _OWN_FILES if path.name in _OWN_FILES else [path.name]
         yield [file for name in names if (file := path.with_name(name)).is_file()]
         return

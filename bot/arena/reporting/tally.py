@@ -107,9 +107,8 @@ class Tally:
 
     def ranking(self) -> Ranking:
         running = boards.ranked(self.game, self._season, None, self._ratings, self.competitors)
-        fit = boards.refitted(
-            running, fitting.fit_counts(self.game, self._lineups, None, {*self.competitors})
-        )
+        seen = {each.id for each in running.standings}
+        fit = boards.refitted(running, fitting.fit_counts(self.game, self._lineups, None, seen))
         fitted = {each.id: each for each in fit.standings}
         rows = [Row(self.competitors[each.id], each, fitted.get(each.id)) for each in running.standings]
         rows.sort(key=lambda row: row.fit.rank if row.fit else len(fitted) + row.ladder.rank)

@@ -98,6 +98,23 @@ async def test_imported_games_are_ranked_and_those_with_people_only_counted(tmp_
     assert rows(tmp_path / "out/games.csv")[0]["seed"] == ""
 
 
+async def test_a_seat_that_no_log_names_has_no_place_in_the_fit(tmp_path):
+    turns = [turn for turn in logs.nested() if turn["player"]["name"] != logs.name(2)]
+    unnamed = logs.summary(models=(logs.MODELS[0], None, *logs.MODELS[2:]))
+    logs.write(
+        tmp_path / "logs", {"game.json": logs.lines([logs.arena_object(summary=unnamed, agent_logs=turns)])}
+    )
+    async with open_arena(tmp_path / "data") as arena:
+        await import_logs(arena, ImportRequest(path=tmp_path / "logs"))
+        await write_report(arena, tmp_path / "out", season="imported")
+        live = await boards.leaderboard(arena, "among-us", season="imported", method="fit", every_game=True)
+    assert "unknown" in {row["competitor"] for row in rows(tmp_path / "out/results.csv")}
+    fit = [row for row in rows(tmp_path / "out/leaderboard.jsonl") if row["method"] == "fit"]
+    assert [(row["rating"], tuple(row["ranks"])) for row in fit] == [
+        (s.rating, s.ranks) for s in live.standings
+    ]
+
+
 async def test_a_name_stays_text_in_the_page_and_the_spreadsheet(tmp_path):
     name = '=1+1"><script>alert(1)</script>'
     async with ModelServer() as server, open_arena(tmp_path, server) as arena:
