@@ -19,6 +19,7 @@ def show_results(screen: Screen, results: Results) -> None:
     screen.line()
     screen.table([">Rounds", ">Games"], ([str(rounds), f"{games:,}"] for rounds, games in results.lengths()))
     screen.line()
+    screen.say("These tables, the chart points.png and each conversation are in the report's folder.", "dim")
     if results.left_out:
         screen.say(f"Unrated or failed games left out: {results.left_out:,}. See: bluffhouse games list")
     screen.say(results.verdict(), "bold")

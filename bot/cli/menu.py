@@ -52,6 +52,10 @@ class Form:
             parts = line.split() if line.replace(" ", "").isdecimal() else line.split(",")
             self.given[asked.name] = [_pick(part.strip(), values) for part in parts if part.strip()]
 
+    def words(self, asked: Argument) -> str:
+        given = self.given[asked.name]
+        return ", ".join(given) if isinstance(given, list) else str(given)
+
     def describe(self) -> str:
         picks = (self.given[a.name] for a in self.offer.move.arguments() if a.required and not a.limit)
         return _titled(self.offer.move.label, ", ".join(map(str, picks)))
@@ -91,6 +95,12 @@ def understand(line: str, decision: Decision, menu: list[Item]) -> Form:
         return named or _voted(decision, line)
     # In a running chat, "pass" or a name is just something to say.
     return named if named and not named.given and not decision.standing else _spoken(decision, line)
+
+
+def vote_in_speech(line: str, played: Form, decision: Decision) -> str | None:
+    """In a running chat "vote Bea" is talk, though it may well have been meant as a vote."""
+    spoken = played.offer == speech(decision) and line.lower().startswith("vote ")
+    return line if spoken and _named(decision, line) else None
 
 
 def _titled(label: str, value: str) -> str:

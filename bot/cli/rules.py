@@ -1,6 +1,7 @@
 """`bluffhouse rules`: a game's rules and options."""
 
 import json
+import re
 
 from rich.markdown import Markdown
 
@@ -34,4 +35,6 @@ def rules(game: GameArgument) -> None:
 
 
 def show_rules(screen: Screen, game: Game) -> None:
-    screen.print(Markdown(game.rules), width=min(screen.width, WIDEST))
+    # The rules are written for Discord, which keeps a bold title on its own line.
+    spaced = re.sub(r"(?m)^\*\*[^*]+\*\*$", "\\g<0>\n", game.rules)
+    screen.print(Markdown(spaced), width=min(screen.width, WIDEST))

@@ -21,7 +21,7 @@ from games.core import Argument, Decision, Event, Refusal, clean_text, visible
 from storage.matches import MatchRecord
 
 HELP = (
-    "Type a number or a move's name to choose it, and plain words to speak. Enter skips a wait. "
+    "Type a number to choose a move, and plain words to speak. Enter skips a wait. /vote NAME votes, "
     "/panel shows what you know, /menu your choices and /rules the rules. /leave or Ctrl-C leaves, as a loss."
 )
 CHAT_GAP_SECONDS = 10
@@ -142,7 +142,8 @@ class Seated(Watcher):
         ]
         if any(hint for _, hint in choices):
             for number, label, hint in rows:
-                self.screen.hang(number, Text("  ").join([label, hint]))
+                fits = (number + label + hint).cell_len + 2 <= min(self.screen.width, WIDEST)
+                self.screen.hang(number, Text("  " if fits or not hint else "\n").join([label, hint]))
         elif rows:
             cells = [number + label for number, label, _ in rows]
             self.screen.print(Columns(cells, padding=(0, 2)), width=min(self.screen.width, WIDEST))
@@ -218,6 +219,9 @@ class Seated(Watcher):
                 self._show_menu(decision)
                 return
             form.fill(asked, line)
+            if line and form.question and not self._keyboard.scripted:
+                # The prompt has wiped what was typed, and the next question would leave no trace of it.
+                self.screen.hang(Text("  "), self.story.paint(form.words(asked), "dim"))
         else:
             form = menu.understand(line, decision, self._menu)
         if asked := form.question:
@@ -234,3 +238,5 @@ class Seated(Watcher):
         # Speech confirms itself, unless the game holds it back for now.
         if form.offer.move.command != "say" or not self.tell_news():
             self.screen.say(f"✓ {form.describe()}", "green")
+        if meant := menu.vote_in_speech(line, form, decision):
+            self.screen.say(f"That was only said aloud. To cast the vote, type /{meant}", "yellow")

@@ -47,3 +47,23 @@ def test_a_long_claim_follows_its_speech(bluffhouse):
 
     assert re.search(r"^ +(suspects \w+ and )?claims to have been in", out, re.MULTILINE)
     assert not re.search(r"claims to have been in \w+,[^:\n]*:", out)
+
+
+def test_a_vote_that_was_only_said_is_pointed_out(bluffhouse):
+    words = ["play", "bot-among-us", "--human", "--seed", 1]
+    name = re.search(r"2 Vote (\w+)", bluffhouse(*words, typed="/leave\n").out)[1]
+    said = bluffhouse(*words, typed=f"vote {name}\nvote wisely\n/vote {name}\n/leave\n").words
+
+    assert said.count("only said aloud") == said.count(f"✓ Vote {name}") == 1
+    assert f"type /vote {name}" in said
+
+
+def test_a_narrow_menu_keeps_each_hint_whole(bluffhouse, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    out = bluffhouse("play", "among-us", "--human", "--seed", 2, typed="/leave\n").out
+
+    assert re.search(r"\(Security\)\n    2 ticks, via Upper Engine\n", out.partition("▶")[2])
+
+
+def test_a_title_in_the_rules_has_its_own_line(bluffhouse):
+    assert re.search(r"(?m)^Locations *$", bluffhouse("rules", "spyfall").out)
