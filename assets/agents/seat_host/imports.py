@@ -56,7 +56,7 @@ def import_submission(home: Path) -> None:
 
 def explain(error: BaseException, home: Path) -> str:
     """The error's message, but in a team's terms if a competition's module lacks a name."""
-    if isinstance(error, ImportError) and error.name in (module.__name__ for module in _STRAYS):
+    if isinstance(error, ImportError) and error.name in [module.__name__ for module in _STRAYS]:
         name = str(error.name).rpartition(".")[2]
         shadowed = f"; the competition's {name} is used, not your {name}.py, so give yours another name"
         return f"{str(error).partition(' from ')[0]} from {name!r}{shadowed * (home / f'{name}.py').exists()}"

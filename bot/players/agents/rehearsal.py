@@ -13,6 +13,11 @@ from games.core import Refusal, clean_text
 
 _TABLES = (("Day Spa", 4), (None, 12))
 _QUESTION, _ANSWER = "How long do people stay here?", "It depends on the day."
+_HINTS = {
+    "ModuleNotFoundError": "If it is a library, list it in requirements.txt and use --install.",
+    # The second is how a large library fails to load.
+    **dict.fromkeys(("MemoryError", "failed to map segment"), "AGENT_MEMORY_MB sets a seat's memory."),
+}
 
 
 class Unfit(Refusal):
@@ -56,8 +61,7 @@ async def _try(
     try:
         result = await put(streams, call, entrant.seconds_for(call), allowance.serve)
         if isinstance(result, Raised):
-            missing = result.problem.startswith("ModuleNotFoundError")
-            hint = " If it is a library, list it in requirements.txt and use --install." if missing else ""
+            hint = next((f" {words}" for sign, words in _HINTS.items() if sign in result.problem), "")
             raise Unfit(f"{what} raised {result.problem}.{hint}", result.trace)
         check(call.method, result.value, players)
     except (Lost, Illegal) as fault:

@@ -93,6 +93,7 @@ async def test_our_packages_are_hidden_when_installed_beside_numpy(arena, tmp_pa
         ),
         ({"top": "def broken(:"}, r"Importing submission.py raised SyntaxError.*line \d+"),
         ({"top": "import no_such_library"}, "no_such_library.*--install"),
+        ({"top": "raise MemoryError"}, "MemoryError.*AGENT_MEMORY_MB"),
         ({"top": "os._exit(0)"}, "Importing submission.py ended its process"),
         ({"submission.py": "x = 1"}, "registers no agent"),
         ({"top": "register_agent('Larks')(Plain)"}, "--team: Larks, Owls"),
