@@ -50,6 +50,7 @@ def gateway(discord, call):
 
 @route("PUT", "/applications/{application}/commands")
 def sync_commands(discord, call):
+    discord.commands = call.body
     return [each | {"id": str(discord.new_id()), "application_id": str(BOT_ID)} for each in call.body]
 
 

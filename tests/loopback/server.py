@@ -39,6 +39,8 @@ class Discord:
         self.clock, self.limits, self.gateway = clock, Limits(clock), Gateway(self)
         self.guilds, self.channels, self.webhooks = [], {}, {}
         self.emojis, self.interactions, self.nonces = {}, {}, {}
+        self.commands, self.admins = [], set()
+        """As the bot registered them, and the ids of the members who are administrators."""
         self.latencies, self.unanswered = [], 0
         self.calls, self.injected, self.rejected = Counter(), Counter(), Counter()
         self.unknown = []
@@ -116,7 +118,7 @@ class Discord:
             "data": data,
             "guild_id": str(channel.guild.id),
             "channel": channel.json(),
-            "member": member,
+            "member": member | ({"permissions": "8"} if int(user["id"]) in self.admins else {}),
             "app_permissions": member["permissions"],
             "attachment_size_limit": 10 << 20,
         }
