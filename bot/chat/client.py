@@ -43,7 +43,6 @@ FEATURES = (
 )
 """Modules of this package. Each has `async def setup(bot)`, which adds its cog and its controls."""
 
-GOODBYE_SECONDS = 1
 LONGEST_SIGN_IN_WAIT = 60
 
 # The bot never joins a voice channel, so the libraries for that are not missed.
@@ -92,11 +91,7 @@ class Bluffhouse(commands.AutoShardedBot):
         for task in self._work:
             task.cancel()
         await asyncio.gather(*self._work, return_exceptions=True)
-        # On a dead connection, discord.py waits 30 s for Discord to return its goodbye.
-        closing = asyncio.create_task(super().close())
-        await asyncio.wait([closing], timeout=GOODBYE_SECONDS)
-        await self.http.close()
-        await closing
+        await super().close()
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._work.discard(task)

@@ -25,6 +25,13 @@ async def open_arena(folder, server=None, models=("alpha", "beta"), **settings):
         yield arena
 
 
+@asynccontextmanager
+async def unwritable(arena):
+    await arena.db._writer.execute("PRAGMA query_only = ON")
+    yield
+    await arena.db._writer.execute("PRAGMA query_only = OFF")
+
+
 async def play(arena, game="spyfall", **request):
     return await (await starting.start(arena, MatchRequest(game=game, **request))).run()
 

@@ -5,6 +5,7 @@ import pytest
 
 from bot.chat.outbox import GONE, RETRY_SECONDS
 from storage import matches
+from tests.arena.arenas import unwritable
 from tests.chat.club import labels, open_club, private, words
 from tests.chat.playing import open_lobby, person_first, preferring, start
 
@@ -186,3 +187,26 @@ async def test_a_game_that_the_operator_deleted_ends_with_a_notice(tmp_path):
         await club.wait(100)
         assert "The operator has closed this game" in words(night.last)
         assert "deleted" in private(await club.ann.click(night.last, label="Rematch"))
+
+
+async def test_a_lobby_takes_no_one_and_waits_to_start_while_nothing_can_be_saved(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await open_lobby(club, "spyfall", club.ann)
+        async with unwritable(club.arena):
+            assert "can't save" in private(await club.bob.click(night.lobby, label="Join"))
+            await club.wait(200)
+            assert "can't save" in words(night.lobby)
+        await club.wait(20)
+        night.note_match()
+        assert (bool(night.seat(club.ann)), night.seat(club.bob)) == (True, None)
+
+
+async def test_the_chat_s_clock_stands_still_while_its_posts_fail(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await start(club, "bot-among-us", club.ann, club.bob)
+        await night.until(lambda: club.bot.venue.tables[night.id].is_free_chat() and night.deadline())
+        phase = night.live.shown.phase
+        club.env.inject_error("POST", "/webhooks/*", status=503, times=None)
+        await club.ann.slash(night.thread, "say", text="anyone there")
+        await club.wait(phase.seconds + 30)
+        assert night.live.shown.phase.id == phase.id

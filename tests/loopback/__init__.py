@@ -24,10 +24,10 @@ The process           `await rig.bot.kill()`, `await rig.bot.terminate()`, `star
                       environment. `rig.query(sql)` reads its database.
 Models                `rig.models` is a `tests.model_server.ModelServer` that serves alpha and beta, which
                       are added to the bot. Set its `delay`, in real seconds, or its `brain`.
-Failures              `discord.fault = at_random(0.2, Random(1))`, or any function from a route's name to
-                      one of `FAULTS` or None (tests.loopback.faults). `discord.delete_channel(thread)`,
-                      `delete_webhooks(channel)`, `deny(channel, "manage_webhooks")`, `remove_guild(guild)`,
-                      `await discord.gateway.drop(resumable=True)`.
+Failures              `discord.fault = at_random(0.2, Random(1))`, `once(post="503")`, or any function from
+                      a route's name to one of `FAULTS` or None (tests.loopback.faults).
+                      `discord.delete_channel(thread)`, `delete_webhooks(channel)`, `remove_guild(guild)`,
+                      `deny(channel, "manage_webhooks")`, `await discord.gateway.drop(resumable=True)`.
 Time                  With `speed=20` the bot's timers, Discord's limits and `think` all run 20 times as
                       fast; `rig.clock.sleep` keeps that time. The 3 s for a first answer stay real.
                       Measure speed at 1, where the process's clocks are left alone.

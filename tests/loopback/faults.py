@@ -27,6 +27,11 @@ def at_random(share, rng, kinds=FAULTS):
     return lambda route: rng.choice(kinds) if rng.random() < share else None
 
 
+def once(**faults):
+    """Fail the next request of each route named."""
+    return lambda route: faults.pop(route, None)
+
+
 def respond(body, status=200, headers=None):
     # discord.py reads JSON only under this exact type, and takes a 429 without Via for a ban.
     headers = {"Content-Type": "application/json", "Via": "1.1 loopback", **(headers or {})}
