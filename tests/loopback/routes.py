@@ -198,7 +198,9 @@ def edit_reply(discord, call):
 
 @route("DELETE", f"/webhooks/{BOT_ID}/{{interaction}}/messages/{{which}}")
 def delete_reply(discord, call):
-    _own_message(_answered(discord, call), call.which).write({"content": "", "embeds": [], "components": []})
+    it = _answered(discord, call)
+    it.show({})
+    _own_message(it, call.which).write({"content": "", "embeds": [], "components": []})
 
 
 def _channel(discord, channel_id):
