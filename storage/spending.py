@@ -37,6 +37,17 @@ def spent(tx: Tx, account: str, day: str) -> tuple[float, int]:
     return usd, tokens
 
 
+def held(tx: Tx, account: str, day: str) -> tuple[float, int]:
+    sql = "SELECT held_usd, held_tokens FROM spending WHERE account = ? AND day = ?"
+    usd, tokens = tx.execute(sql, [account, day]).fetchone()
+    return usd, tokens
+
+
+def set_held(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
+    sql = "UPDATE spending SET held_usd = ?, held_tokens = ? WHERE account = ? AND day = ?"
+    tx.execute(sql, [usd, tokens, account, day])
+
+
 def taken(tx: Tx, day: str, payer: Payer) -> tuple[float, int]:
     """What is spent or set aside: that day by a member, a server or all, or in a tournament's life."""
     if whose := "member" if payer.member else "server" if payer.server else None:
@@ -72,7 +83,12 @@ def spend(tx: Tx, account: str, day: str, usd: float, tokens: int) -> None:
 
 
 def release(tx: Tx, account: str) -> None:
-    tx.execute("UPDATE spending SET reserved_usd = 0, reserved_tokens = 0 WHERE account = ?", [account])
+    """Hand back what was set aside, but for calls whose end was never recorded."""
+    tx.execute(
+        "UPDATE spending SET reserved_usd = iif(held_usd, spent_usd + held_usd, 0), "
+        "reserved_tokens = iif(held_tokens, spent_tokens + held_tokens, 0) WHERE account = ?",
+        [account],
+    )
 
 
 def spent_by_payer(tx: Tx, day: str) -> dict[Payer, tuple[float, int]]:

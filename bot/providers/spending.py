@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import TypeVar
 
 from bot.providers.meter import CapReached, Charge
 from bot.settings import Settings
@@ -14,6 +15,7 @@ from storage.database import Database, Tx
 from storage.spending import Payer
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 ROUNDING = 1e-9
 
 
@@ -62,14 +64,15 @@ def dollars(usd: float) -> str:
 
 
 class Purse:
-    """What one account may spend. It asks the database only when its reservation runs short."""
+    """What one account may spend. It looks at the caps only when its reservation runs short."""
 
     def __init__(self, db: Database, tx: Tx, account: str, payer: Payer, caps: Sequence[Cap]) -> None:
         self._db, self._account, self._caps = db, account, caps
         self._day = datetime.now(UTC).date().isoformat()
         spending.open_account(tx, account, self._day, payer)
-        self._used = self._reserved = Charge(*spending.spent(tx, account, self._day))
-        """Used is what was spent, and the most that calls under way could cost."""
+        self._holds = [Charge(*spending.held(tx, account, self._day))]
+        """The most that each unsettled call could cost. The first is what a killed process left."""
+        self._used = self._reserved = Charge(*spending.spent(tx, account, self._day)) + self._holds[0]
         self._under_way = 0
         self._settled = asyncio.Event()
 
@@ -95,27 +98,44 @@ class Purse:
                 return
 
     async def _set_aside(self, most: Charge) -> None:
+        self._holds.append(most)
         needed = self._used = self._used + most
-        if needed.usd <= self._reserved.usd + ROUNDING and needed.tokens <= self._reserved.tokens:
-            return
+        enough = needed.usd <= self._reserved.usd + ROUNDING and needed.tokens <= self._reserved.tokens
         try:
-            self._reserved = await self._db.write(lambda tx: self._raise_to(tx, needed))
+            if not enough:
+                self._reserved = await self._write(lambda tx: self._raise_to(tx, needed))
+            elif most != Charge():
+                await self._write(lambda _: None)
         except BaseException:
-            self._used -= most
+            self._hand_back(most, Charge(), lambda _: None)
             raise
 
     def settle(self, held: Charge, call: Call, seat: str | None, competitor: str | None) -> None:
         cost = Charge(tokens=call.input_tokens + call.output_tokens) if call.usd is None else Charge(call.usd)
-        self._used += cost - held
-        self._under_way -= 1
-        self._settled.set()
-        self._settled = asyncio.Event()
 
         def record(tx: Tx) -> None:
             calls.add(tx, self._account, seat, competitor, call)
             spending.spend(tx, self._account, self._day, cost.usd, cost.tokens)
 
-        self._db.write(record).add_done_callback(_report_failure)
+        self._hand_back(held, cost, record)
+        self._under_way -= 1
+        self._settled.set()
+        self._settled = asyncio.Event()
+
+    def _hand_back(self, held: Charge, cost: Charge, record: Callable[[Tx], None]) -> None:
+        self._used += cost - held
+        self._holds.remove(held)
+        self._write(record).add_done_callback(_report_failure)
+
+    def _write(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
+        """Queue the work, with the holds as they stand now."""
+        held = sum(self._holds, Charge())
+
+        def write(tx: Tx) -> T:
+            spending.set_held(tx, self._account, self._day, held.usd, held.tokens)
+            return work(tx)
+
+        return self._db.write(write)
 
     def _raise_to(self, tx: Tx, total: Charge) -> Charge:
         if total == self._reserved:

@@ -111,7 +111,8 @@ CREATE INDEX spending_by_member ON spending (tournament, day, member) WHERE memb
 -- What is spent or set aside in each tournament with a budget, and otherwise on each day. Starting a match
 -- reads this, and so takes no longer after a million others.
 CREATE TABLE spending_totals (pot TEXT PRIMARY KEY, usd REAL NOT NULL, tokens INTEGER NOT NULL);
-CREATE TRIGGER spending_changed AFTER UPDATE ON spending BEGIN
+CREATE TRIGGER spending_changed
+AFTER UPDATE OF spent_usd, spent_tokens, reserved_usd, reserved_tokens ON spending BEGIN
     INSERT INTO spending_totals VALUES (
         coalesce(NEW.tournament, NEW.day),
         max(NEW.spent_usd, NEW.reserved_usd) - max(OLD.spent_usd, OLD.reserved_usd),

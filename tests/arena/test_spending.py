@@ -1,11 +1,14 @@
 import asyncio
+from datetime import UTC, datetime
 
 import pytest
+from pydantic_core import to_json
 
 from bot.arena import starting
+from bot.arena.arena import DATABASE_FILE
 from bot.arena.starting import MatchRequest
 from bot.providers.meter import CapReached
-from storage import servers
+from storage import files, servers, spending
 from storage.matches import Status
 from storage.servers import ServerSettings
 from storage.spending import Payer
@@ -87,3 +90,35 @@ async def test_neither_a_check_nor_a_finished_match_keeps_a_reservation(tmp_path
             lambda tx: tx.execute("SELECT spent_usd, reserved_usd FROM spending").fetchall()
         )
         assert [tuple(row) for row in rows] == [(pytest.approx(await spent(arena)), 0)]
+
+
+async def test_calls_under_way_at_a_kill_count_toward_the_cap_however_often_it_happens(tmp_path):
+    billed, asked, day = [], asyncio.Event(), datetime.now(UTC).date().isoformat()
+
+    async def never_answers(body):
+        billed.append(server.spec("alpha").most(len(to_json(body))).usd)
+        asked.set()
+        await asyncio.Event().wait()
+
+    async with ModelServer(never_answers) as server:
+        for life in range(4):
+            async with open_arena(tmp_path / str(life), server) as arena:
+                if orphans := await starting.orphans(arena):
+                    live = await starting.resume(arena, orphans[0])
+                else:
+                    live = await starting.start(arena, MatchRequest(game="spyfall"))
+                if life == 3:
+                    live.stop("Enough.")
+                    await live.run()
+                    taken = await arena.db.read(lambda tx: spending.taken(tx, day, Payer()))
+                    break
+                running = asyncio.create_task(live.run())
+                await asked.wait()
+                asked.clear()
+                # The next life gets the database as a kill would leave it.
+                (tmp_path / str(life + 1)).mkdir()
+                files.snapshot(tmp_path / str(life) / DATABASE_FILE, tmp_path / str(life + 1) / DATABASE_FILE)
+                running.cancel()
+                await asyncio.wait([running])
+    assert len(billed) == 3
+    assert taken == (pytest.approx(sum(billed)), 0)
