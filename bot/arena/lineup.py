@@ -30,6 +30,11 @@ def regulars(arena: Arena, tx: Tx) -> list[Competitor]:
     ]
 
 
+def split_ids(*typed: str | None) -> tuple[str, ...]:
+    """The ids in lists as people type them, with commas or spaces between."""
+    return tuple(" ".join(filter(None, typed)).replace(",", " ").split())
+
+
 def look_up(tx: Tx, wanted: str) -> Competitor:
     """The model or house player with that id, whatever its case."""
     known = {each.id.casefold(): each for each in competitors.machines(tx)}

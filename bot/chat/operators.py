@@ -83,10 +83,6 @@ def labelled(values: Iterable[tuple[str, str]], typed: str = "") -> Choices:
     ][:MOST_OPTIONS]
 
 
-def split_ids(typed: str) -> tuple[str, ...]:
-    return tuple(typed.replace(",", " ").split())
-
-
 seasons = completer(browsing.suggest_seasons)
 
 
@@ -97,4 +93,4 @@ async def lineups(interaction: Interaction, typed: str) -> Choices:
     before, _, last = typed.rpartition(",")
     playable = await arena.db.read(lambda tx: lineup.playable(arena, tx))
     fitting = (each.id for each in playable if last.strip().casefold() in each.id.casefold())
-    return suggestions((",".join([*split_ids(before), each]) for each in fitting), "")
+    return suggestions((",".join([*lineup.split_ids(before), each]) for each in fitting), "")

@@ -143,7 +143,7 @@ def _channels(interaction: Interaction, rules: ServerSettings) -> dict[int, disc
 
 
 def models_named(typed: str) -> tuple[str, ...]:
-    models = tuple(typed.replace(",", " ").split())
+    models = lineup.split_ids(typed)
     if len(models) > MOST_MODELS:
         raise Refusal(f"Name at most {MOST_MODELS} models.")
     return models

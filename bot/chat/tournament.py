@@ -6,11 +6,12 @@ import discord
 from discord import app_commands
 
 from bot.arena import competition, spend, tournaments
+from bot.arena.lineup import split_ids
 from bot.arena.tournaments import Progress, Quote
 from bot.chat import operators, permissions, progress
 from bot.chat.answers import Interaction, server_of, tell
 from bot.chat.browsing import GAME_CHOICES, Screen, show
-from bot.chat.operators import SEATINGS, Choices, OperatorCog, completer, labelled, split_ids
+from bot.chat.operators import SEATINGS, Choices, OperatorCog, completer, labelled
 from bot.chat.text import escape, lines, small
 from bot.chat.wire import TROUBLE
 from games.core import Refusal

@@ -10,12 +10,13 @@ from discord import app_commands
 from discord.utils import format_dt
 
 from bot.arena import recalculation, records, roster, spend, upkeep
+from bot.arena.lineup import split_ids
 from bot.arena.starting import MatchRequest
 from bot.chat import operators
 from bot.chat.answers import Interaction, server_of, tell
 from bot.chat.browsing import GAME_CHOICES, Screen, show
 from bot.chat.controls import MOST_OPTIONS, suggestions
-from bot.chat.operators import SEATINGS, Choices, OperatorCog, OperatorControl, completer, labelled, split_ids
+from bot.chat.operators import SEATINGS, Choices, OperatorCog, OperatorControl, completer, labelled
 from bot.chat.text import escape, lines, small
 from bot.pictures.sheet import counted
 from games.core import Refusal

@@ -8,6 +8,7 @@ import typer
 
 from bot.arena import records, starting
 from bot.arena.arena import Arena
+from bot.arena.lineup import split_ids
 from bot.arena.runner import UNHURRIED_SECONDS, LiveMatch
 from bot.arena.starting import MatchRequest, Person
 from bot.cli import session
@@ -27,7 +28,7 @@ YOU = Person(member="you", name="You")
 def play(
     game: GameArgument,
     models: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(metavar="A,B,…", help="Who plays. Left out: your models, or with none, house players."),
     ] = None,
     players: Annotated[int | None, typer.Option(metavar="N", help="The number of seats.")] = None,
@@ -45,7 +46,7 @@ def play(
     request = MatchRequest(
         game=game,
         people=(YOU,) if human else (),
-        models=session.split_ids(models),
+        models=split_ids(*models or ()),
         size=players,
         options=session.split_pairs(option, "--option"),
         seed=seed,

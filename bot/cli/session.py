@@ -63,11 +63,6 @@ def run(
         signal.signal(signal.SIGTERM, before)
 
 
-def split_ids(listed: str | None) -> tuple[str, ...]:
-    """The ids in an option such as `--models a,b`."""
-    return tuple(each.strip() for each in (listed or "").split(",") if each.strip())
-
-
 def split_pairs(given: list[str] | None, flag: str) -> dict[str, JsonValue]:
     """The values of an option that is given as NAME=VALUE, any number of times."""
     pairs: dict[str, JsonValue] = {}

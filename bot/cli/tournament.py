@@ -13,6 +13,7 @@ from rich.progress import Progress as Bar
 from bot.arena import competition, competition_files, entrants, reporting, tournaments
 from bot.arena.arena import Arena
 from bot.arena.conducting import conduct
+from bot.arena.lineup import split_ids
 from bot.arena.tournaments import Progress, Quote
 from bot.cli import session
 from bot.cli.competition import show_results
@@ -91,7 +92,7 @@ def tournament(
         plan = tournaments.plan(
             game=game,
             games=games,
-            models=session.split_ids(",".join(models or ())),
+            models=split_ids(*models or ()),
             concurrency=concurrency or _AT_ONCE,
             seed=seed,
             budget=budget,

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 
@@ -105,6 +106,10 @@ def test_a_competition_shares_seats_fairly_and_reports(bluffhouse, tmp_path):
     assert sum(end["endings"].values()) == sum(end["lengths"].values()) == 4
     assert "'=1+1" in [row["team"] for row in rows(tmp_path / "out/standings.csv")]
     assert any(row["speech"] for row in rows(tmp_path / f"out/conversations/{games[0]['id']}.csv"))
+    page = (tmp_path / "out/index.html").read_text("utf-8")
+    assert re.findall(r'class="who"><bdi>(.*?)</bdi>', page)[:4] == [
+        each["team"] for each in end["standings"]
+    ]
     assert (tmp_path / "out/points.png").stat().st_size > 1000
     assert not any("Ada" in path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.csv"))
 

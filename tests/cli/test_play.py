@@ -131,3 +131,9 @@ def test_a_killed_game_is_closed_by_the_next_and_a_live_one_is_not(bluffhouse):
     assert "seats" not in running
     bluffhouse("play", "spyfall")
     assert bluffhouse("games", "show", match_id, "--json").json["status"] == "failed"
+
+
+def test_models_may_be_named_in_several_lists_with_commas_or_spaces(bluffhouse):
+    lists = "--models", "house-easy, house-hard", "--models", "house-medium house-easy"
+    seats = bluffhouse("play", "spyfall", *lists, "--json").json["seats"]
+    assert sorted(seat["competitor"][6:] for seat in seats) == ["easy", "easy", "hard", "medium"]

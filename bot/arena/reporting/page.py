@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import assets
 from bot.arena import boards
+from bot.arena.competition import Results
 from bot.arena.replay_page import templates
 from bot.arena.reporting.folder import FILES, MANIFEST
 from bot.arena.reporting.tally import LeftOut, Ranking
@@ -29,6 +30,7 @@ _CAUSES = {
 
 def report_page(
     rankings: Sequence[Ranking],
+    contest: Results | None,
     season: str,
     tournament: str | None,
     made: datetime,
@@ -42,6 +44,7 @@ def report_page(
             css=css,
             css_digest=sha256(css.encode()).digest(),
             rankings=sorted(rankings, key=lambda ranking: not ranking.boards[0].standings),
+            contest=contest,
             season=season,
             tournament=tournament,
             made=made,

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bot.arena import boards, records, tournaments
+from bot.arena import boards, competition, records, tournaments
 from bot.arena.arena import Arena
+from bot.arena.competition import Results
 from bot.arena.records import Result
 from bot.arena.reporting import folder
 from bot.arena.reporting.page import report_page
@@ -54,13 +55,14 @@ async def write_report(
 
     `also` writes the caller's own files in the folder that it is given, and they become part of the report.
     """
-    plan = None
+    plan = contest = None
     if tournament is not None:
         found = (await tournaments.progress(arena, tournament)).tournament
         tournament, plan = found.id, found.plan
         if game not in (None, plan.game) or season not in (None, plan.season):
             raise Refusal(f"Tournament {tournament} is {plan.game}, in season {plan.season}. Name it alone.")
         game, season = plan.game, plan.season
+        contest = await competition.results(arena, found) if plan.competition else None
     chosen = await arena.db.scan(lambda tx: _choose(arena, tx, game, season, tournament))
     await asyncio.to_thread(folder.check_folder, out)
     with folder.staging(out) as staged:
@@ -77,7 +79,7 @@ async def write_report(
             versions={"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
             boards=[ranking.summary for ranking in rankings],
         )
-        return await asyncio.to_thread(_finish, manifest, rankings, staged, out)
+        return await asyncio.to_thread(_finish, manifest, rankings, contest, staged, out)
 
 
 def _choose(
@@ -116,8 +118,12 @@ def _piece(chosen: Selection, after: int, up_to: int, tx: Tx) -> list[Stored]:
     ]
 
 
-def _finish(manifest: Manifest, rankings: Sequence[Ranking], staged: Path, out: Path) -> Manifest:
-    page = report_page(rankings, manifest.season, manifest.tournament, manifest.created_at, manifest.versions)
+def _finish(
+    manifest: Manifest, rankings: Sequence[Ranking], contest: Results | None, staged: Path, out: Path
+) -> Manifest:
+    page = report_page(
+        rankings, contest, manifest.season, manifest.tournament, manifest.created_at, manifest.versions
+    )
     (staged / "index.html").write_text(page, encoding="utf-8")
     manifest = manifest.model_copy(update={"files": folder.digests(staged)})
     (staged / folder.MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
