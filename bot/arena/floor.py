@@ -88,7 +88,7 @@ class Floor:
                 await live.run()
                 return
             except Unwritable as cause:
-                live = await starting.resume_when_writable(self._arena, live.record, cause)
+                live = await starting.resume_when_writable(self._arena, live, cause)
 
     async def _conduct(self, tournament: Tournament) -> None:
         await self._arena.db.patiently(lambda: conduct(self._arena, tournament))

@@ -67,6 +67,8 @@ class LiveMatch:
         self._playing: asyncio.Task[None] | None = None
         self._failure: str | None = None
         self._halted: str | None = None
+        self.stopped: tuple[str, str | None] | None = None
+        """What `stop` was given, if it was called."""
         self._back_after: Counter[str] = Counter()
         self._journal = Journal(arena, record, match, steps_taken or 0, self._refresh_stage)
         players = {
@@ -146,7 +148,7 @@ class LiveMatch:
         self._refuse_if_over()
         if by_seat is not None:
             self.record.seat(by_seat).forfeit = not self.is_out(by_seat)
-        self._failure = reason
+        self._failure, self.stopped = reason, (reason, by_seat)
         if self._playing:
             self._playing.cancel()
 

@@ -125,12 +125,15 @@ async def resume(arena: Arena, orphan: MatchRecord) -> LiveMatch | None:
     return None
 
 
-async def resume_when_writable(arena: Arena, halted: MatchRecord, cause: Unwritable) -> LiveMatch | None:
+async def resume_when_writable(arena: Arena, halted: LiveMatch, cause: Unwritable) -> LiveMatch | None:
     """Take up a match of this process's own, from where it was last saved. None if it has been closed."""
-    log.error("Match %s is paused. %s", halted.id, cause)
+    log.error("Match %s is paused. %s", halted.record.id, cause)
     await arena.db.wait_for_room()
-    own = halted.model_copy(update={"owner": arena.owners.me})
-    return await arena.db.patiently(lambda: resume(arena, own))
+    own = halted.record.model_copy(update={"owner": arena.owners.me})
+    live = await arena.db.patiently(lambda: resume(arena, own))
+    if live and halted.stopped:
+        live.stop(*halted.stopped)
+    return live
 
 
 async def abandon(arena: Arena, orphan: MatchRecord, reason: str) -> None:

@@ -94,7 +94,12 @@ class Outbox:
                     return await self._attempt(thread, letter)
             except TROUBLE as trouble:
                 log.warning("A post to thread %s failed: %r", thread, trouble)
-                if isinstance(trouble, discord.HTTPException) and not is_passing(trouble):
+                # With 401 the token has been reset, and the game should wait for a start with the new one.
+                if (
+                    isinstance(trouble, discord.HTTPException)
+                    and not is_passing(trouble)
+                    and trouble.status != 401
+                ):
                     letter = _after_rejection(letter, trouble)
                 else:
                     await asyncio.sleep(pause)

@@ -159,7 +159,7 @@ class Table:
         # Only the bot's own message can hold the tally, so a persona leaves the prompt to that message.
         holds_tally = is_last and self._needs_tally() and not post.speaker
         prompts = is_last and (holds_tally or not self._needs_tally()) and shown.deadline is not None
-        above = lines([self._notice, post.text]) if not post.speaker else post.text
+        above = lines([post.text, self._notice * prompts] if post.speaker else [self._notice, post.text])
         letter = self._letter(above, post.speaker, prompts=prompts, tally=holds_tally)
         if not letter.text:
             return

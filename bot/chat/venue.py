@@ -176,7 +176,7 @@ class Venue:
         table.panels.close(LAPSED)
         with suppress(Undeliverable):
             await self.post(table.thread, Letter(f"{PAUSED}\n{escape(str(cause))}"))
-        return await starting.resume_when_writable(self._bot.arena, table.live.record, cause)
+        return await starting.resume_when_writable(self._bot.arena, table.live, cause)
 
     async def _end_late(self, thread: Thread) -> None:
         with suppress(Refusal):  # Another process is running it.

@@ -101,7 +101,13 @@ def block_a_line(club, night):
     club.env.inject_error("POST", "/webhooks/*", status=400, code=200000)
 
 
-@pytest.mark.parametrize("mishap", [delete_webhook, lose_webhook_for_good, fail_for_a_while, block_a_line])
+def reset_the_token(club, night):
+    club.env.inject_error("POST", "/channels/*/messages", status=401, times=2)
+
+
+@pytest.mark.parametrize(
+    "mishap", [delete_webhook, lose_webhook_for_good, fail_for_a_while, block_a_line, reset_the_token]
+)
 async def test_a_game_recovers_from(tmp_path, mishap):
     async with open_club(tmp_path, brain=QUIET) as club:
         night = await open_lobby(club, "spyfall", club.ann, watch=True, rounds=4)
@@ -210,3 +216,15 @@ async def test_the_chat_s_clock_stands_still_while_its_posts_fail(tmp_path):
         await club.ann.slash(night.thread, "say", text="anyone there")
         await club.wait(phase.seconds + 30)
         assert night.live.shown.phase.id == phase.id
+
+
+async def test_a_game_stopped_while_nothing_can_be_saved_stays_stopped(tmp_path):
+    async with open_club(tmp_path) as club:
+        night = await start(club, "spyfall", club.ann, deal=person_first)
+        async with unwritable(club.arena):
+            await club.mod.slash(night.thread, "stop")
+            await club.wait(30)
+            assert "is paused" in private(await club.ann.slash(night.thread, "say", text="Hello?"))
+        assert "stopped" in (await night.finish()).reason
+        assert len(club.errors.buffer) == 1
+        club.errors.flush()
