@@ -16,6 +16,7 @@ from tests.loopback.rig import open_rig
 from tests.model_server import hang, random_brain, user_text
 
 STOP_SECONDS = 5
+PANEL = "a panel"
 _POSTS = ("post", "speak")
 _ROUTES = (_POSTS, _POSTS, ("answer",), ("edit", "open_thread", "follow_up"))
 
@@ -110,9 +111,9 @@ class Crash:
         for party, (match, _) in self._games.items():
             if self._posts[party] and self._posts[party][0].control("My role"):
                 reply = await _press(party.host, self._posts[party][0], "My role")
-                works = "You" in reply and "aren't" not in reply
+                works = reply == PANEL or match_of(self._rig, party)["status"] == "completed"
                 found.figures["old buttons pressed"] += 1
-                found.require(works or "is over" in reply, f"{match['id']}: an old button said: {reply}")
+                found.require(works, f"{match['id']}: an old button said: {reply}")
 
     def check_history(self, prompts, found):
         later = set(prompts[self._calls :])
@@ -133,8 +134,9 @@ class Crash:
 
 async def _press(member, message, label):
     for _ in range(3):  # On a busy machine, an answer can miss its 3 seconds.
-        if message.control(label) and (reply := await (await member.click(message, label)).reply()):
-            return reply
+        it = message.control(label) and await member.click(message, label)
+        if it and (reply := await it.reply()):
+            return PANEL if it.replies[-1].embeds else reply
     return "nothing"
 
 
