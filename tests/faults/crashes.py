@@ -50,6 +50,7 @@ async def kill_at_random(folder, plans, kills, *, speed, gap, patience=600, seed
                 else:
                     await _launch_halfway(rig, found)
                 await rig.bot.kill()
+                await asyncio.sleep(0.05)  # Its last requests may still be arriving.
                 crashes.append(crash := Crash(rig, crowd.playing, len(stamper.prompts)))
                 if len(crashes) == kills or rig.rng.random() < 0.9:
                     await rig.bot.start()
@@ -126,7 +127,7 @@ class Crash:
                 later.isdisjoint(prompts[n] for n in calls), f"{match['id']} paid twice for a move."
             )
             before, after = self._posts[party], party.thread.messages[len(self._posts[party]) :]
-            old, new = _deadlines(before), _deadlines(reversed(after))
+            old, new = _deadlines(before, "content"), _deadlines(reversed(after), "as_posted")
             for phase in old.keys() & new.keys():
                 found.figures["deadlines compared"] += 1
                 found.require(new[phase] > old[phase], f"{match['id']} did not extend its clock in {phase}.")
@@ -140,9 +141,9 @@ async def _press(member, message, label):
     return "nothing"
 
 
-def _deadlines(messages):
+def _deadlines(messages, version):
     """For each phase, the deadline in the last of these posts to show one."""
-    shown = ((m.controls("move:"), re.search(r"<t:(\d+):R>", m.content)) for m in messages)
+    shown = ((m.controls("move:"), re.search(r"<t:(\d+):R>", getattr(m, version))) for m in messages)
     return {moves[0]["custom_id"].split(":")[2]: int(at[1]) for moves, at in shown if moves and at}
 
 

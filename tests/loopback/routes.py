@@ -236,7 +236,7 @@ def _publish(discord, channel, body):
         raise Rejected(400, 50006, "Cannot send an empty message")
     message = Message(discord.new_id(), channel, discord.clock.now(), body.get("username"))
     channel.messages.append(message.write(_checked(body)))
-    channel.archived = False
+    message.as_posted, channel.archived = message.content, False
     return message
 
 

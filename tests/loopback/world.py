@@ -84,6 +84,8 @@ class Message:
     persona: str | None = None
     flags: int = 0
     content: str = ""
+    as_posted: str = ""
+    """Its content before any edit."""
     embeds: list = field(default_factory=list)
     components: list = field(default_factory=list)
 
