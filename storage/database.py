@@ -4,7 +4,7 @@ import asyncio
 import json
 import shutil
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -86,9 +86,9 @@ def _migrate(tx: Tx) -> None:
 
 
 class Database:
-    def __init__(self, writer: _Connection, reader: _Connection, scanner: _Connection, path: Path) -> None:
+    def __init__(self, connections: Sequence[_Connection], path: Path) -> None:
         self._folder = path.parent
-        self._writer, self._reader, self._scanner = writer, reader, scanner
+        self._writer, self._reader, self._scanner, self._grinder = connections
         self._waiting: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
         self._writing: asyncio.Task[None] | None = None
 
@@ -96,16 +96,14 @@ class Database:
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator[Self]:
         async with AsyncExitStack() as stack:
-            writer, reader, scanner = (
-                _Connection(lambda: _connect(path), iter_chunk_size=64) for _ in range(3)
-            )
+            connections = [_Connection(lambda: _connect(path), iter_chunk_size=64) for _ in range(4)]
             try:
-                for connection in (writer, reader, scanner):
+                for connection in connections:
                     await stack.enter_async_context(connection)
-                await writer.transact("BEGIN IMMEDIATE", _migrate)
+                await connections[0].transact("BEGIN IMMEDIATE", _migrate)
             except sqlite3.DatabaseError as error:
                 raise Refusal(f"Can't open the database at {path}: {error}.") from error
-            database = cls(writer, reader, scanner, path)
+            database = cls(connections, path)
             try:
                 yield database
             finally:
@@ -119,6 +117,10 @@ class Database:
     async def scan(self, work: Callable[[Tx], T]) -> T:
         """Run a long read, on a connection of its own so that quick ones don't queue behind it."""
         return await self._scanner.transact("BEGIN", work)
+
+    async def grind(self, work: Callable[[Tx], T]) -> T:
+        """Run seconds of work over a whole season, such as a fit, which no scan should queue behind."""
+        return await self._grinder.transact("BEGIN", work)
 
     def write(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
         """Queue work that is saved whole or not at all. It runs in the order queued, awaited or not."""

@@ -140,9 +140,10 @@ def headers(tx: Tx, viewer: Viewer, wanted: Search) -> Iterator[MatchHeader]:
 
 
 def _rows(tx: Tx, viewer: Viewer, wanted: Search) -> sqlite3.Cursor:
+    narrowed = wanted.server or wanted.tournament or wanted.competitor or wanted.id_prefix
     conditions = {
         # The plus keeps SQLite off the indexes on these, after which it would sort a whole season.
-        "+game = ?": wanted.game,
+        "game = ?" if wanted.statuses and not narrowed else "+game = ?": wanted.game,
         "+season = ?": wanted.season,
         "server = ?": wanted.server,
         "tournament = ?": wanted.tournament,
@@ -153,7 +154,8 @@ def _rows(tx: Tx, viewer: Viewer, wanted: Search) -> sqlite3.Cursor:
         "(NOT private OR server = ?)": None if viewer.operator else viewer.server or "",
     }
     used = {sql: value for sql, value in conditions.items() if value is not None}
-    statuses = f"status IN ({', '.join('?' * len(wanted.statuses))})" if wanted.statuses else "TRUE"
+    status = "+status" if wanted.id_prefix else "status"
+    statuses = f"{status} IN ({', '.join('?' * len(wanted.statuses))})" if wanted.statuses else "TRUE"
     return tx.execute(
         f"SELECT * FROM matches WHERE {' AND '.join([statuses, *used])} ORDER BY number DESC LIMIT ?",
         [*wanted.statuses, *used.values(), wanted.limit],

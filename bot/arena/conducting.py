@@ -75,7 +75,7 @@ class _Conductor:
             conductor._interrupted.extend(tournaments.running_matches(tx, tournament.id))
             return conductor
 
-        return await arena.db.scan(read)
+        return await arena.db.grind(read)
 
     async def play(self) -> None:
         try:

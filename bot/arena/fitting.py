@@ -47,7 +47,7 @@ async def fitted(
         seen = {each for each, held in ratings.seen_from(tx, *board, server) if role in (None, held)}
         return results.stamp(tx, board), fit_counts(game, counts, role, seen)
 
-    stamp, made = await arena.db.scan(work)
+    stamp, made = await arena.db.grind(work)
     await arena.db.write(lambda tx: results.cache_fit(tx, board, view, stamp, made.model_dump_json()))
     return made
 

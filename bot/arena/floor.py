@@ -58,7 +58,7 @@ class Floor:
         # One at a time, so that each choice counts the match before it.
         async with self._seating:
             live = await starting.start(
-                self._arena, request, await self._arena.db.scan(choose) if seating else None, also=also
+                self._arena, request, await self._arena.db.grind(choose) if seating else None, also=also
             )
         record = live.record.model_copy(deep=True)
         self._spawn(self._play(live))

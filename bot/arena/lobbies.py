@@ -60,9 +60,10 @@ class Lobbies:
     def lobby_of(self, server: str, member: str) -> Lobby | None:
         return next((e for e in self.open.values() if e.server == server and member in e.people), None)
 
-    def games_of(self, server: str, member: str) -> list[tuple[Playing, str]]:
+    def games_of(self, server: str, member: str, only: str | None = None) -> list[tuple[Playing, str]]:
         """Each match where the member has a seat, with that seat. One that they are still in comes first."""
-        here = (each for each in self.playing.values() if each.thread.server == server)
+        games = [self.playing[only]] if only else self.playing.values()
+        here = (each for each in games if each.thread.server == server)
         seated = [(each, seat) for each in here if (seat := each.live.seat_of(member))]
         return sorted(seated, key=lambda found: found[0].live.is_out(found[1]))
 

@@ -63,7 +63,7 @@ async def refresh(arena: Arena, board: BoardKey) -> None:
     """Return once the board matches its results. The long part holds no lock."""
     while revision := await arena.db.read(lambda tx: results.staleness(tx, board)):
         recount = _Recount(board, revision)
-        await arena.db.scan(recount.catch_up)
+        await arena.db.grind(recount.catch_up)
         while len(recount.changes) > _ROWS_A_WRITE:
             await arena.db.write(recount.store_some)
         await arena.db.write(recount.finish)

@@ -78,11 +78,15 @@ class Venue:
         if match_id is not None and match_id not in playing:
             raise Refusal("This game is over. Start another with /play.")
         match_id = match_id or self.match_in(interaction.channel_id)
-        for each, seat in self.lobbies.games_of(server, str(interaction.user.id)):
-            if match_id in (None, each.thread.match):
-                return self.tables[each.thread.match], seat
-        which = "this game" if match_id else "a game"
-        raise Refusal(f"You aren't playing in {which}. Start one with /play, or use /join.")
+        for each, seat in self.lobbies.games_of(server, str(interaction.user.id), match_id):
+            return self.tables[each.thread.match], seat
+        if match_id:
+            raise Refusal(
+                "You aren't playing in this game. Use /spectate to follow it, or /play for a new one."
+            )
+        if self.lobbies.lobby_of(server, str(interaction.user.id)):
+            raise Refusal("Your game hasn't started yet. Its lobby shows when it will.")
+        raise Refusal("You aren't playing in a game. Start one with /play, or use /join.")
 
     def doorman(self, lobby_id: str) -> Doorman:
         if self.lobbies.find(lobby_id).id not in self.doormen:

@@ -1,5 +1,12 @@
 """What keeps a member's click from waiting."""
 
+import asyncio
+import threading
+from unittest.mock import patch
+
+from bot.arena import boards, fitting, profiles
+from bot.arena.boards import Method
+from tests.arena.arenas import open_arena, play
 from tests.chat.club import controls, open_club, words
 from tests.chat.playing import start
 
@@ -15,6 +22,25 @@ async def test_each_of_several_quick_clicks_on_a_panel_shows_at_once(tmp_path):
             await club.ann.select(panel, [room["value"]], custom_id=rooms["custom_id"])
             seen.append(words(panel))
         assert len(set(seen)) == 4
+
+
+async def test_a_fit_holds_up_no_profile(tmp_path):
+    began, release, fit_counts = threading.Event(), threading.Event(), fitting.fit_counts
+
+    def slowly(*given):
+        began.set()
+        assert release.wait(20)
+        return fit_counts(*given)
+
+    async with open_arena(tmp_path) as arena:
+        await play(arena, "spyfall", models=("house-easy", "house-hard"))
+        with patch.object(fitting, "fit_counts", slowly):
+            fit = asyncio.create_task(boards.leaderboard(arena, "spyfall", method=Method.FIT))
+            await asyncio.to_thread(began.wait, 20)
+            assert (await profiles.profile(arena, "house-easy", server=None)).standing
+            assert not fit.done()
+            release.set()
+            assert (await fit).standings
 
 
 async def test_films_are_drawn_one_at_a_time_and_hold_up_no_map(tmp_path):
