@@ -2,15 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+
+from PIL import Image
 
 from bot.pictures.avatars import RINGS, piece
 from bot.pictures.canvas import Box, Canvas
 from bot.pictures.deck import AREA, CORRIDOR, LIT, OWN, Deck, centre, deck, draw_room, draw_vent
 from bot.pictures.lettering import spoken, width, wrapped
-from bot.pictures.palette import indexed
+from bot.pictures.palette import gif, indexed
 from bot.pictures.picture import Picture
 from bot.pictures.shapes import Point, between
 from bot.pictures.sheet import LEFT, RIGHT
@@ -129,20 +130,21 @@ def scene(scene: Scene) -> Picture:
     return Canvas(image).picture("map", f"Map of the ship. {_describe(scene)}")
 
 
-def animation(scenes: Sequence[Scene]) -> Picture:
-    """A looping GIF, which every Discord client and browser plays."""
-    if not 0 < len(scenes) <= MOST_SCENES:
-        raise Refusal(f"An animated map shows 1 to {MOST_SCENES} moments, not {len(scenes)}.")
+def _frames(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
     most_tokens = max(len(moment.tokens) for moment in scenes)
-    frames = []
     for number, moment in enumerate(scenes, 1):
         canvas = _draw(moment, most_tokens)
         y = canvas.image.height - 32
         start, end = (RIGHT - 130, y), (RIGHT - 6, y)
         canvas.line([start, end], CORRIDOR, 6)
         canvas.line([start, between(start, end, number / len(scenes))], GOLD, 10)
-        frames.append(indexed(canvas.image))
-    file, durations = BytesIO(), [1100] * (len(frames) - 1) + [4000]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+        yield indexed(canvas.image)
+
+
+def animation(scenes: Sequence[Scene]) -> Picture:
+    """A looping GIF, which every Discord client and browser plays."""
+    if not 0 < len(scenes) <= MOST_SCENES:
+        raise Refusal(f"An animated map shows 1 to {MOST_SCENES} moments, not {len(scenes)}.")
+    film = gif(_frames(scenes), [1100] * (len(scenes) - 1) + [4000])
     alt = f"Animated map of the ship over {len(scenes)} moments. First: {_describe(scenes[0])}"
-    return Picture("map.gif", file.getvalue(), f"{alt} Last: {_describe(scenes[-1])}")
+    return Picture("map.gif", film, f"{alt} Last: {_describe(scenes[-1])}")

@@ -6,7 +6,7 @@ import numpy
 import pytest
 
 from bot.pictures.deck import deck
-from bot.pictures.ship import _draw, animation, scene
+from bot.pictures.ship import _draw, _frames, animation, scene
 from games.core import Refusal, Token
 from tests.pictures.samples import crowd, opened, panel_scene, played
 
@@ -64,6 +64,15 @@ def test_the_map_is_small_and_keeps_its_colours(scenes):
 def test_an_animation_has_a_frame_for_each_scene_even_when_nothing_moves(scenes):
     film = opened(animation([scenes[0], scenes[0], crowd(scenes[0], 2)]))
     assert (film.format, film.n_frames, film.info["loop"]) == ("GIF", 3, 0)
+
+
+def test_each_frame_of_a_film_plays_back_exactly_as_it_was_drawn(scenes):
+    film, durations = opened(animation(scenes[:5])), []
+    for number, drawn in enumerate(_frames(scenes[:5])):
+        film.seek(number)
+        durations.append(film.info["duration"])
+        assert film.convert("RGBA").tobytes() == drawn.convert("RGBA").tobytes()
+    assert durations == [1100] * 4 + [4000]
 
 
 @pytest.mark.parametrize("count", [0, 101])
