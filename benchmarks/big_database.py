@@ -6,6 +6,7 @@ Only those few have events. Run it again on the same folder to time it without f
 
 import argparse
 import asyncio
+import shutil
 from collections.abc import Awaitable, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from time import perf_counter, process_time
 
 from benchmarks.targets import hold
 from bot.arena import boards, recalculation, results, starting, upkeep
-from bot.arena.arena import Arena
+from bot.arena.arena import DATABASE_FILE, Arena
 from bot.arena.boards import Method
 from bot.arena.starting import MatchRequest
 from bot.providers.spec import ModelSpec
@@ -54,6 +55,12 @@ async def fill(arena: Arena, games: int) -> None:
         samples = [await play(arena) for _ in range(min(missing, 20))]
         for done in range(len(samples), missing, 1000):
             await arena.db.write(partial(copy, samples=samples, count=min(1000, missing - done)))
+
+
+def copy_database(source: Path | None, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for file in source.glob(f"{DATABASE_FILE}*") if source else ():
+        shutil.copy(file, folder)
 
 
 async def timed(label: str, work: Awaitable[object], arena: Arena | None = None) -> float:

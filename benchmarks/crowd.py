@@ -83,7 +83,7 @@ class Crowd:
         await asyncio.sleep(wait)
         while True:
             members = [self._rig.member(room.channel.guild) for _ in range(room.people or 1)]
-            party = Party(room.channel, room.game, members, **({} if room.people else {"watch": True}))
+            party = Party(room.channel, room.game, members, models="alpha,beta", watch=not room.people)
             await party.open()
             room.party, room.screens = party, {}
             while not party.over:  # noqa: ASYNC110

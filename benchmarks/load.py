@@ -8,12 +8,13 @@ is followed by another. Games open over the first minute; the figures are from t
 Times run from Discord sending a click to Discord getting the answer, so they include this process's delays.
   first answer   any answer, a deferral too
   useful answer  the first that shows the member something: words, a form, a redrawn panel
-  picture        the first with a file, where one came with the useful answer or as the edit straight after
+  picture        the map or film that belongs to the useful answer, where there is one
   clock          a match's clock stands still while its thread catches up. This is the share of real time
                  that it ran. Some loss is meant, as reading time: compare with `--games 20 --clicks 5`
   line           from a person sending a line in Bot Among Us to its post in the thread
 
-It exits with 1 on a missed target. Raise --games or --clicks to find what one process can hold.
+It exits with 1 on a missed target. Raise --games or --clicks to find what one process can hold. With
+--recalculate, it all runs on a copy of that data folder, whose ratings are worked out again without a pause.
 """
 
 import argparse
@@ -30,15 +31,22 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from benchmarks.big_database import copy_database
 from benchmarks.crowd import Crowd, kind_of
 from benchmarks.headless import model_server
 from benchmarks.processes import cpu_so_far, megabytes
+from tests.loopback.members import Member
 from tests.loopback.rig import Rig, open_rig
 from tests.loopback.world import Interaction
 
 FIRST_ANSWER_MS, MOST_MEGABYTES = 100, 400
 MODEL_SECONDS, OPENING_SECONDS, SETTLING_SECONDS = 2, 60, 5
 _LINE = re.compile(r"zq\d+x")
+_RUNNING = """
+SELECT game, private, thread,
+    (SELECT step ->> 'at' FROM steps WHERE steps.match = number ORDER BY position DESC LIMIT 1)
+FROM matches JOIN threads ON threads.match = id WHERE status = 'running'
+"""
 _FREE = {"answer", "follow_up", "get_reply", "edit_reply", "delete_reply"}
 
 
@@ -56,9 +64,9 @@ def _first(it: Interaction) -> float:
 
 
 def _picture(it: Interaction) -> float | None:
-    """A new panel comes without its map, which is its first edit."""
-    soon = it.shown[: 2 if kind_of(it) == "My role" else 1]
-    return next((seconds for seconds, file in soon if file), None)
+    """A new panel comes without its map, which follows in an edit that changes no words."""
+    soon = (each for each in it.shown[:2] if each.fields == it.shown[0].fields)
+    return next((each.seconds for each in soon if each.has_file), None)
 
 
 def print_clicks(clicks: Sequence[Interaction]) -> None:
@@ -68,63 +76,59 @@ def print_clicks(clicks: Sequence[Interaction]) -> None:
     print(f"{'Milliseconds':27}{'first answer':>16}{'useful answer':>16}{'picture':>16}")
     print(f"{'':20}{'clicks':>7}" + f"{'p50':>8}{'p99':>8}" * 3)
     for kind, some in (*sorted(kinds.items()), ("All", clicks)):
-        useful = [it.shown[0][0] for it in some if it.shown]
+        useful = [it.shown[0].seconds for it in some if it.shown]
         pictures = [seconds for it in some if (seconds := _picture(it))]
         print(f"{kind:20}{len(some):7}" + "".join(map(_spread, (list(map(_first, some)), useful, pictures))))
 
 
-def print_pace(rig: Rig, clicks: Sequence[Interaction], since: float) -> None:
-    """Each match's clock is read from its last stored move, against the time at which that was seen."""
-    posted = {
-        line: message.at
-        for channel in rig.discord.channels.values()
-        for message in channel.messages
-        for line in _LINE.findall(message.content)
-    }
-    said = (
-        (it, _LINE.search(json.dumps(it.data))) for it in clicks if ":say" in it.data.get("custom_id", "")
-    )
+def print_lines(rig: Rig, crowd: Crowd, clicks: Sequence[Interaction]) -> None:
+    spoken = (each for channel in rig.discord.channels.values() for each in channel.messages if each.persona)
+    posted = {line: message.at for message in spoken for line in _LINE.findall(message.content)}
+    chats = {room.channel for room in crowd.rooms if room.game == "bot-among-us"}
+    said = ((it, _LINE.search(json.dumps(it.data))) for it in clicks if it.channel.top in chats)
     waits = [posted[line[0]] - it.at for it, line in said if line and line[0] in posted]
-    print(
-        f"A line reaches the thread in {percentile(waits, 0.5):.2f} s (p99 {percentile(waits, 0.99):.2f} s)."
-    )
+    middle, slow = percentile(waits, 0.5), percentile(waits, 0.99)
+    print(f"A person's line reaches the thread in {middle:.2f} s (p99 {slow:.2f} s).")
 
 
-class Clocks:
-    """Watches the stored moves, to see how much of real time each match's clock has run for."""
+class Pace:
+    """Looks at the running matches once a second, to see how far their clocks and threads get."""
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        self._seen: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
+        self._stamps: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
+        self._posts: defaultdict[tuple[str, int], list[tuple[float, int]]] = defaultdict(list)
 
     def look(self) -> None:
-        last = "SELECT step ->> 'at' FROM steps WHERE match = number ORDER BY position DESC LIMIT 1"
-        rows = self._rig.query(
-            f"SELECT game, private, number, ({last}) FROM matches WHERE status = 'running'"
-        )
-        for game, people, number, at in rows:
-            seen = self._seen[f"{game} {'with' if people else 'without'} people", number]
-            if at is not None and not (seen and seen[-1][1] == at):
-                seen.append((time.monotonic(), at))
+        for game, people, thread, at in self._rig.query(_RUNNING):
+            key, now = (f"{game}, {'with' if people else 'no'} people", thread), time.monotonic()
+            self._posts[key].append((now, len(self._rig.discord.channels[thread].messages)))
+            if people and at is not None and at not in (each for _, each in self._stamps[key][-1:]):
+                self._stamps[key].append((now, at))
 
     def print(self) -> None:
-        spans = defaultdict(list)
-        for (kind, _), seen in self._seen.items():
-            if len(seen) > 2:  # The first was not seen as it happened.
-                spans[kind].append((seen[-1][0] - seen[1][0], seen[-1][1] - seen[1][1]))
-        for kind, some in sorted(spans.items()):
-            real, ran = map(sum, zip(*some, strict=True))
-            print(f"The clock of {kind} ran for {ran / real:.0%} of real time.")
+        print(f"{'Pace':27}{'posts a minute':>16}{'clock':>16}")
+        for kind in sorted({kind for kind, _ in self._posts}):
+            posts = _rate(seen for (each, _), seen in self._posts.items() if each == kind)
+            # The first stamp was not seen as it was made.
+            clock = _rate(seen[1:] for (each, _), seen in self._stamps.items() if each == kind)
+            print(f"{kind:27}{60 * posts:16.1f}" + (f"{clock:16.0%}" if clock else ""))
+
+
+def _rate(series: Iterable[Sequence[tuple[float, float]]]) -> float:
+    spans = [(each[-1][0] - each[0][0], each[-1][1] - each[0][1]) for each in series if len(each) > 1]
+    return sum(gain for _, gain in spans) / sum(seconds for seconds, _ in spans) if spans else 0
 
 
 async def measure(rig: Rig, crowd: Crowd, seconds: float, rate: float) -> list[str]:
     """Print the figures, and give the targets that were missed."""
-    discord, pid, clocks, live = rig.discord, rig.bot.pid, Clocks(rig), []
+    discord, pid, pace, live = rig.discord, rig.bot.pid, Pace(rig), []
     discord.calls.clear()
+    held = megabytes(pid)
     began, cpu, own_cpu = time.time(), cpu_so_far(pid), time.process_time()
     while time.time() < began + seconds:
         live.append(crowd.live)
-        await asyncio.to_thread(clocks.look)
+        await asyncio.to_thread(pace.look)
         await asyncio.sleep(1)
     seconds, calls = time.time() - began, discord.calls.copy()
     cpu, own_cpu = cpu_so_far(pid) - cpu, time.process_time() - own_cpu
@@ -133,16 +137,19 @@ async def measure(rig: Rig, crowd: Crowd, seconds: float, rate: float) -> list[s
 
     print(f"{mean(live):.0f} live games on average, and {len(clicks) / seconds:.1f} clicks a second.\n")
     print_clicks(clicks)
-    print()
-    clocks.print()
-    print_pace(rig, clicks, began)
+    print(f"The slowest first answer took {1000 * max(map(_first, clicks)):.0f} ms.\n")
+    pace.print()
+    print_lines(rig, crowd, clicks)
     free, spoken = sum(calls[route] for route in _FREE), calls["speak"]
     print(
         f"\nRequests a second: {(calls.total() - free - spoken) / seconds:.1f} of 50 with the bot's token, "
         f"{spoken / seconds:.1f} of 50 by webhook, {free / seconds:.1f} for interactions, which are free."
     )
     peak, slow = megabytes(pid, peak=True), 1000 * percentile(map(_first, clicks), 0.99)
-    print(f"The bot used {cpu / seconds:.0%} of a core, and {peak:.0f} MB at most.", end=" ")
+    print(
+        f"The bot used {cpu / seconds:.0%} of a core, and {peak:.0f} MB at most ({held:.0f} at first).",
+        end=" ",
+    )
     print(f"This process used {own_cpu / seconds:.0%}; the load average is {os.getloadavg()[0]:.1f}.")
     endings = [words for some in crowd.finished.values() for words in some]
     early, errors = [words for words in endings if "game over" not in words], rig.bot.errors()
@@ -160,17 +167,29 @@ async def measure(rig: Rig, crowd: Crowd, seconds: float, rate: float) -> list[s
     return [words for words, missed in checks.items() if missed]
 
 
+async def keep_recalculating(rig: Rig, operator: Member) -> None:
+    while True:
+        it = await operator.slash(operator.guild.channels[0], "arena recalculate")
+        print(await it.reply(600), f"It took {time.perf_counter() - it.sent:.0f} s.", flush=True)
+
+
 async def run(folder: Path, models: str, args: argparse.Namespace) -> list[str]:
+    copy_database(args.recalculate, folder / "data")
     async with open_rig(folder, settings={"PROVIDER__LOCAL__URL": models}) as rig:
         rig.discord.gateway.split(args.shards)
         crowd = Crowd(rig, args.games)
+        operator = rig.member(rig.discord.guilds[0])
+        rig.bot.settings["OPERATOR_IDS"] = str(operator.id)
         await rig.bot.start()
         print(f"The bot is process {rig.bot.pid}, with {args.shards} shards.", flush=True)
         async with asyncio.TaskGroup() as tasks:
-            playing = tasks.create_task(crowd.run(args.clicks, args.opening))
+            running = [tasks.create_task(crowd.run(args.clicks, args.opening))]
             await asyncio.sleep(args.opening + SETTLING_SECONDS)
+            if args.recalculate:
+                running.append(tasks.create_task(keep_recalculating(rig, operator)))
             missed = await measure(rig, crowd, args.seconds, args.clicks)
-            playing.cancel()
+            for task in running:
+                task.cancel()
         return missed
 
 
@@ -183,6 +202,7 @@ def main() -> None:
         "--opening", type=float, default=OPENING_SECONDS, help="Seconds to open the games in."
     )
     parser.add_argument("--shards", type=int, default=2)
+    parser.add_argument("--recalculate", type=Path, metavar="FOLDER", help="A large data folder.")
     args = parser.parse_args()
     gc.disable()  # A pause of this process's would count against the bot.
     with TemporaryDirectory() as folder, model_server(MODEL_SECONDS) as models:

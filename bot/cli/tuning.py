@@ -9,8 +9,8 @@ from bot.providers.client import Providers
 
 SWITCH_SECONDS = 0.0005
 """The event loop waits this long for a busy thread, such as a fit's, after each of its system calls."""
-COLLECTIONS = 3000, 3, 200
-"""Short collections often, and the full one, which stops everything, every few minutes under load."""
+COLLECTIONS = 3000, 3, 100
+"""Short collections often, and the full one, which stops everything, every minute or two under load."""
 
 
 @contextmanager

@@ -139,6 +139,15 @@ class Webhook:
         return place | {"id": str(self.id), "type": 1, "name": "Bluffhouse", "token": "hook", "user": BOT}
 
 
+@dataclass(frozen=True, slots=True)
+class Shown:
+    seconds: float
+    """Real ones, since the interaction was sent."""
+    has_file: bool
+    fields: int
+    """A hash of its embeds' fields."""
+
+
 @dataclass(eq=False)
 class Interaction:
     id: int
@@ -158,12 +167,13 @@ class Interaction:
     waited: float | None = None
     """Real seconds to its first answer."""
     shown: list = field(default_factory=list)
-    """For each time that it showed the member something: real seconds since it was sent, and if a file."""
+    """Each time that it showed the member something."""
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
     replied: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
 
     def show(self, body):
-        self.shown.append((time.perf_counter() - self.sent, bool(body.get("attachments"))))
+        fields = hash(repr([embed.get("fields") for embed in body.get("embeds") or ()]))
+        self.shown.append(Shown(time.perf_counter() - self.sent, bool(body.get("attachments")), fields))
 
     async def reply(self, seconds=10):
         """The words of its latest reply, or nothing if none comes within that many real seconds."""
