@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby, islice
 from typing import ClassVar, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict
@@ -12,6 +13,9 @@ from games.core.refusal import Refusal
 
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and Persian need them.
 _UNPRINTABLE = {"Cc", "Cf", "Cs"}
+_BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800\u3164\uffa0"), " ")  # Letters that draw nothing.
+MOST_MARKS = 6
+"""On one letter. No script needs more, and a taller stack covers the lines around it."""
 
 
 def clean_text(text: str) -> str:
@@ -20,6 +24,9 @@ def clean_text(text: str) -> str:
         text = "".join(
             c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE
         )
+    if not text.isascii():
+        runs = groupby(text.translate(_BLANKS), lambda c: unicodedata.category(c) in ("Mn", "Me"))
+        text = "".join("".join(islice(run, MOST_MARKS if marks else None)) for marks, run in runs)
     return " ".join(text.split()).strip(_JOINERS + " ")
 
 

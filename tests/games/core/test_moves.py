@@ -66,3 +66,15 @@ def test_clean_text_is_one_storable_line_that_cleans_to_itself(text):
     cleaned = clean_text(text)
     assert len(cleaned.encode().decode().splitlines()) <= 1
     assert clean_text(cleaned) == cleaned
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("\u3164\u2800 \uffa0", ""),
+        ("a" + "\u0301" * 200 + "b", "a" + "\u0301" * 6 + "b"),
+        *((words, words) for words in ("བསྒྲུབས", "ที่นี่", "בְּרֵאשִׁ֖ית", "1️⃣ 👩‍❤️‍👨", "한글")),
+    ],
+)
+def test_blank_letters_and_towers_of_accents_go_but_real_scripts_stay(typed, kept):
+    assert clean_text(typed) == kept
