@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from games.among_us import facts
+from games.among_us.deal import CROWD
 from games.among_us.knowledge import Knowledge
 from games.among_us.ship import Ship, Task
 from games.among_us.wording import counted, listed
 from games.core import Event, Panel, Scene, Section, Token
+
+GUIDED_TICKS = 3
 
 
 def panel(ship: Ship, known: Knowledge) -> Panel:
@@ -30,7 +33,7 @@ def panel(ship: Ship, known: Knowledge) -> Panel:
     todo = ("Tasks to fake" if known.impostors else "Your tasks", lines or ["All done. Keep your eyes open."])
     caption = f"Tick {known.tick} of {known.table.tick_limit}"
     scene = ship.scene(caption, _tokens(known), vents=bool(known.impostors), routes=routes)
-    sections = _sections(news, todo, _proof(known), _side(known))
+    sections = _sections(_guide(known), news, todo, _proof(known), _side(known))
     return Panel(title, f"{caption}. {_situation(known)}", sections, scene)
 
 
@@ -53,6 +56,16 @@ def scenes(ship: Ship, events: Sequence[Event]) -> list[Scene]:
 
 def _sections(*sections: tuple[str, list[str]]) -> tuple[Section, ...]:
     return tuple(Section(title, tuple(lines)) for title, lines in sections if lines)
+
+
+def _guide(known: Knowledge) -> tuple[str, list[str]]:
+    goal = (
+        "Fake tasks, kill crewmates unseen, and lie at meetings."
+        if known.impostors
+        else "Finish your tasks, note who was where, and report any body."
+    )
+    moving = "A tick is one turn, taken by everyone at once. Pick a task, and you walk there and do it."
+    return "How to play", [goal, moving] * (known.tick <= GUIDED_TICKS)
 
 
 def _situation(known: Knowledge) -> str:
@@ -109,4 +122,15 @@ def _side(known: Knowledge) -> tuple[str, list[str]]:
     if known.impostors and not known.stretch.meeting:
         wait = known.ready - known.tick
         lines.append(f"You can kill in {counted(wait, 'tick')}." if wait > 0 else "Your kill is ready.")
+        if wait == known.table.cooldown and known.stretch.kills and not _saw_a_kill(known):
+            lines.append("Your partner has just killed, and you share one cooldown.")
+        elif wait <= 0 and len(set(known.company) - set(known.impostors)) > 1:
+            hidden = len(known.company) + 1 >= CROWD
+            lines.append(
+                "In this crowd, nobody would see who did it." if hidden else "A witness would see you."
+            )
     return "Impostor", lines
+
+
+def _saw_a_kill(known: Knowledge) -> bool:
+    return any(death.tick == known.tick - 1 for death in known.stretch.deaths.values())

@@ -1,5 +1,5 @@
 from games.core import Token
-from tests.games.among_us.staging import GAME, GARBAGE, eject, panel, play, staged, turn, witnessed_kill
+from tests.games.among_us.staging import GAME, GARBAGE, eject, panel, play, send, staged, turn, witnessed_kill
 
 
 def lines(screen, title):
@@ -58,3 +58,32 @@ def test_scenes_show_every_tick_with_nothing_hidden():
     assert [scene.caption for scene in scenes] == ["Tick 1", "Tick 2", "Tick 3"]
     assert {Token("Red", "Admin", "hostile"), Token("Green", "Admin", "body")} <= set(scenes[-1].tokens)
     assert len(scenes[-1].tokens) == 7
+
+
+def test_the_first_ticks_say_what_a_tick_is_and_what_each_side_is_to_do():
+    match = staged()
+    assert "Finish your tasks" in lines(panel(match, "Green"), "How to play")[0]
+    assert "Fake tasks" in lines(panel(match, "Red"), "How to play")[0]
+    for _ in range(3):
+        assert "A tick is one turn" in lines(panel(match, "Green"), "How to play")[1]
+        turn(match)
+    assert lines(panel(match, "Green"), "How to play") == ()
+
+
+def test_an_impostor_is_told_whether_a_kill_would_be_seen():
+    match = staged()
+    assert "nobody would see" in lines(panel(match, "Red"), "Impostor")[-1]
+    send(match, Red="Admin", Green="Admin")
+    assert lines(panel(match, "Red"), "Impostor")[-1] == "Your kill is ready."
+    send(match, Pink="Admin")
+    assert lines(panel(match, "Red"), "Impostor")[-1] == "A witness would see you."
+
+
+def test_an_impostor_is_told_when_a_partners_kill_took_the_cooldown():
+    match = staged(cooldown=1)
+    send(match, Red="Admin", Green="Admin")
+    turn(match, Red=("kill", "Green"))
+    assert "partner has just killed" in lines(panel(match, "Blue"), "Impostor")[-1]
+    assert lines(panel(match, "Red"), "Impostor")[-1] == "You can kill in 1 tick."
+    turn(match)
+    assert "just killed" not in str(panel(match, "Blue"))
