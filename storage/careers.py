@@ -24,6 +24,16 @@ def games_played(tx: Tx, season: str, competitor: str) -> list[str]:
     return [game for (game,) in tx.execute(sql, [season, competitor])]
 
 
+def latest_game(tx: Tx, competitor: str) -> str | None:
+    """The game of its latest match that is over, rated or not."""
+    row = tx.execute(
+        "SELECT game FROM seats CROSS JOIN matches ON number = match "
+        "WHERE competitor = ? AND status NOT IN ('pending', 'running') ORDER BY match DESC LIMIT 1",
+        [competitor],
+    ).fetchone()
+    return row[0] if row else None
+
+
 def role_ratings(tx: Tx, board: BoardKey, competitor: str) -> list[tuple[str, float]]:
     """Each role that it held in each result, oldest first, with that role's μ afterwards."""
     cursor = tx.cursor()

@@ -35,6 +35,11 @@ def find(tx: Tx, match_id: str) -> Thread | None:
     return Thread(**row) if row else None
 
 
+def at(tx: Tx, server: str, thread: int) -> Thread | None:
+    row = tx.execute("SELECT * FROM threads WHERE server = ? AND thread = ?", [server, thread]).fetchone()
+    return Thread(**row) if row else None
+
+
 def unfinished(tx: Tx) -> list[Thread]:
     return [Thread(**row) for row in tx.execute("SELECT * FROM threads WHERE NOT done")]
 

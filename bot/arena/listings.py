@@ -45,3 +45,9 @@ async def listing(arena: Arena, server: str, channels: Collection[int], lobbies:
         )
 
     return await arena.db.read(read)
+
+
+def outside(tx: Tx, found: Iterable[MatchRecord], channels: Collection[int]) -> list[MatchRecord]:
+    """Those that were not played in one of these channels."""
+    places = ((record, threads.find(tx, record.id)) for record in found)
+    return [record for record, thread in places if not (thread and thread.channel in channels)]

@@ -50,7 +50,9 @@ async def profile(
         who, name = competitors.find(tx, competitor_id), boards.season_named(tx, season)
         if who is None or (who.kind == Kind.PERSON and who.server != server):
             raise Refusal("That player has no record here.")
-        return who, BoardKey(name, game_key or [*careers.games_played(tx, name, who.id), *arena.games][0])
+        games = [game_key, *careers.games_played(tx, name, who.id)]
+        game = next(filter(None, games), None) or careers.latest_game(tx, who.id)
+        return who, BoardKey(name, game or next(iter(arena.games)))
 
     who, key = await arena.db.read(identify)
     game = arena.game(key.game)
@@ -71,6 +73,12 @@ async def profile(
         )
 
     return await arena.db.scan(read)
+
+
+def veteran(tx: Tx, server: str, member: str) -> Competitor | None:
+    """The member's competitor once a game of theirs is over. Sooner would show who is at a blind table."""
+    who = competitors.find_person(tx, server, member)
+    return who if who and careers.latest_game(tx, who.id) else None
 
 
 async def variant_record(

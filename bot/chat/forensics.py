@@ -195,8 +195,9 @@ async def _post(bot: "Bluffhouse", result: Result, thread: Thread) -> None:
         except Exception:
             log.exception("The analysis of match %s failed.", at.match)
             screen = _failure("The analysis failed inside Bluffhouse. The log has the details.", at, again)
+        letter = Letter(controls=tuple(screen.controls), embed=screen.compose()[0], key=f"{at.match}:report")
         try:
-            await bot.venue.post(thread, Letter(controls=tuple(screen.controls), embed=screen.compose()[0]))
+            await bot.venue.post(thread, letter)
         except Unreachable:
             return
         except Undeliverable as cause:

@@ -127,6 +127,8 @@ class Doorman:
         await tell(interaction, "You have left the lobby.")
 
     async def spectate(self, interaction: Interaction) -> None:
+        if str(interaction.user.id) in self.lobby.people:
+            raise Refusal("You have a seat in this game. To watch instead, press Leave first.")
         self._audience[str(interaction.user.id)] = interaction
         later = "When it starts, you get a private panel here to make your call from."
         await tell(interaction, f"Watch {self._game.title} in {thread_link(self.lobby)}\n{later}")

@@ -2,7 +2,10 @@
 
 from bot.arena.starting import Person
 from bot.chat.answers import Interaction
+from games.core import clean_text
 
 
 def person(interaction: Interaction) -> Person:
-    return Person(member=str(interaction.user.id), name=interaction.user.display_name)
+    """A nickname that shows nothing gives way to the username."""
+    user = interaction.user
+    return Person(member=str(user.id), name=clean_text(user.display_name) or user.name)

@@ -46,6 +46,11 @@ def seen_channels(interaction: Interaction) -> set[int]:
     return {channel.id for channel in guild.text_channels if channel.permissions_for(member).view_channel}
 
 
+def unseen_channels(interaction: Interaction) -> set[int]:
+    channels = interaction.guild.text_channels if interaction.guild else ()
+    return {channel.id for channel in channels} - seen_channels(interaction)
+
+
 def managed_server(interaction: Interaction) -> str:
     """Checked on every use: a server can open a command to anyone, and a screen outlives a role."""
     if not manages_server(interaction):

@@ -11,7 +11,7 @@ from bot.arena.runner import LiveMatch
 from bot.chat.controls import COLOUR
 from bot.chat.personas import Faces
 from bot.chat.text import countdown, escape, length, lines, small
-from games.core import Ended, Event, Game, Phase, visible
+from games.core import Ended, Event, Game, Phase, Setup, visible
 from storage.competitors import Competitor
 from storage.matches import SeatRecord
 
@@ -49,9 +49,10 @@ def next_post(live: LiveMatch, cursor: int) -> Post | None:
 def prompt(phase: Phase, deadline: datetime | None, *, aside: bool) -> str:
     """What the table waits for. Under a persona's words it is an aside, so that it doesn't read as theirs."""
     words, ends = escape(phase.prompt, 200), f"Ends {countdown(deadline)}" if deadline else ""
+    way = small("Press **My role** to open your panel.") * phase.quiet
     if aside:
-        return small(f"⏳ {words} {ends}".rstrip())
-    return lines([f"**{words}**", small(f"⏳ {ends}") if ends else ""])
+        return lines([small(f"⏳ {words} {ends}".rstrip()), way])
+    return lines([f"**{words}**", small(f"⏳ {ends}") if ends else "", way])
 
 
 def tally(phase: Phase) -> str:
@@ -62,12 +63,13 @@ def holder(seat: SeatRecord, competitor: Competitor) -> str:
     return escape(competitor.name, 100) + (", then a house player" if seat.stand_in else "")
 
 
-def rules(game: Game) -> str:
-    return lines(f"- {escape(line)}" for line in game.summary)
+def rules(game: Game, setup: Setup | None = None) -> str:
+    return lines(f"- {escape(line)}" for line in (game.summary_of(setup) if setup else game.summary))
 
 
 def opening(live: LiveMatch, faces: Faces) -> discord.Embed:
-    embed = discord.Embed(title=live.game.title, description=rules(live.game), colour=COLOUR)
+    summary = rules(live.game, live.record.setup)
+    embed = discord.Embed(title=live.game.title, description=summary, colour=COLOUR)
     seats = live.record.seats
     if live.record.private:
         embed.add_field(name="At the table", value=_row([faces.badge(seat.name) for seat in seats]))
@@ -84,7 +86,7 @@ def opening(live: LiveMatch, faces: Faces) -> discord.Embed:
             rivals = " and ".join(sorted(set(holders.values())))
             why = f"{rivals} are playing. Their seats are shown at the end, so as not to give the game away."
             cast = [_row([faces.badge(seat) for seat in holders]), why]
-        embed.description = lines([rules(live.game), "**At the table**", *cast], 4000)
+        embed.description = lines([summary, "**At the table**", *cast], 4000)
         embed.set_footer(
             text="No people play in this one. The table can't read ordinary chat, so talk freely."
         )

@@ -62,10 +62,10 @@ class Profiles(commands.Cog):
         server, user = server_of(interaction), member or interaction.user
 
         def find(tx: Tx) -> str:
-            who = lineup.look_up(tx, model) if model else competitors.find_person(tx, server, str(user.id))
+            who = lineup.look_up(tx, model) if model else profiles.veteran(tx, server, str(user.id))
             if who is None:
                 subject = "You haven't" if user == interaction.user else f"{user.display_name} hasn't"
-                raise Refusal(f"{subject} played in this server yet. Start a game with /play.")
+                raise Refusal(f"{subject} finished a game in this server yet. Start one with /play.")
             return who.id
 
         who = await interaction.client.arena.db.read(find)

@@ -6,6 +6,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
@@ -13,18 +14,19 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.arena import cards, records, replays
-from bot.arena.arena import Arena
+from bot.arena import cards, listings, records, replays
+from bot.arena.arena import Arena, NotFound
 from bot.arena.records import Result
 from bot.arena.replay_page import replay_page
 from bot.arena.replays import Line, Mark, Outline, Page, Pager
-from bot.chat import browsing
+from bot.chat import browsing, permissions
 from bot.chat.answers import Interaction, server_of
 from bot.chat.browsing import Link, Screen
 from bot.chat.controls import MOST_OPTIONS, Control, attachment
 from bot.chat.forensics import report_button
 from bot.chat.text import cut, escape, length
 from games.core import Event, Game, Refusal, clean_text
+from storage import threads
 from storage.matches import MatchRecord, Search, Status, Viewer
 
 if TYPE_CHECKING:
@@ -87,14 +89,10 @@ class Replays(commands.Cog):
         self._pager = Pager(arena, lambda line: length(tell(line)) + LINE_ROOM, PAGE_ROOM)
 
     @app_commands.command(description="Step through a finished game, with every secret shown.")
-    @app_commands.describe(game="Pick one, or type an id or a game's name. Left out, this server's latest.")
+    @app_commands.describe(game="An id or a game's name. Left out, this thread's game, or the latest.")
     async def replay(self, interaction: Interaction, game: str | None = None) -> None:
         await browsing.hold(interaction)
-        if game is None:
-            if not (latest := await self._finished(interaction, "")):
-                raise Refusal("No game has finished yet. Start one with /play.")
-            game = latest[0].id
-        await PageLink.open(interaction, str(Address(game)))
+        await PageLink.open(interaction, str(Address(await self._meant(interaction, clean_text(game or "")))))
 
     @replay.autocomplete("game")
     async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -127,6 +125,20 @@ class Replays(commands.Cog):
         title = f"{game.title} · {escape(_heading(page), 200)}"
         return Screen(title, "\n".join(map(tell, told)).strip(), controls, footer=footer)
 
+    async def _meant(self, interaction: Interaction, typed: str) -> str:
+        """The game with that id, or else the first suggestion. With nothing typed, this thread's game."""
+        viewer, here = _viewer(interaction), interaction.channel_id or 0
+        if typed:
+            with suppress(NotFound):
+                return (await self._arena.db.read(lambda tx: records.find(tx, viewer, typed))).id
+        elif thread := await self._arena.db.read(lambda tx: threads.at(tx, server_of(interaction), here)):
+            return thread.match
+        if found := await self._finished(interaction, typed.lower()):
+            return found[0].id
+        if typed:
+            raise Refusal(f"There is no game with the id or name {typed[:80]!r}. /games lists recent ones.")
+        raise Refusal("No game has finished yet. Start one with /play.")
+
     async def _finished(self, interaction: Interaction, typed: str) -> list[MatchRecord]:
         """Games that this member may see and that fit what they typed: this server's first, newest first."""
         viewer, games = _viewer(interaction), self._arena.games
@@ -136,7 +148,9 @@ class Replays(commands.Cog):
         searches = [replace(each, server=viewer.server) for each in searches] + searches
         searches += [replace(wanted, id_prefix=typed)] if typed else []
         found = {each.id: each for one in searches for each in await records.search(self._arena, viewer, one)}
-        return list(found.values())[:MOST_OPTIONS]
+        unseen = permissions.unseen_channels(interaction)
+        shown = await self._arena.db.read(lambda tx: listings.outside(tx, found.values(), unseen))
+        return shown[:MOST_OPTIONS]
 
     def _label(self, record: MatchRecord) -> str:
         outcome = f"{record.winner} won" if record.winner and record.status != Status.VOID else record.status

@@ -12,14 +12,16 @@ from storage.threads import Thread
 
 MESSAGE_LIMIT = 2000
 _BREAK = "\u200b"
-_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.")
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
+_NUMBERED = re.compile(r"^\d+(?=\.)")
 # A backslash stops neither a ping nor a link, so these get an invisible break.
 _LIVE = re.compile(r"(?<=@)|(?<=<)|(?<=:)(?=//)|(?<=discord)(?=(app)?\.\w)", re.IGNORECASE)
 
 
 def escape(words: str, limit: int = MESSAGE_LIMIT) -> str:
     """One line that shows as typed, with no markup, link, ping or tag, and fits the limit once escaped."""
-    return cut(_MARKUP.sub(r"\\\g<0>", _LIVE.sub(_BREAK, clean_text(words))), limit)
+    inert = _MARKUP.sub(r"\\\g<0>", _LIVE.sub(_BREAK, clean_text(words)))
+    return cut(_NUMBERED.sub(r"\g<0>\\", inert), limit)
 
 
 def length(text: str) -> int:

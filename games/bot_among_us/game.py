@@ -43,6 +43,15 @@ class BotAmongUs(Game):
         self.instructions = read("bot_among_us/instructions.md")
         self._talk: Talk = json.loads(read("bot_among_us/house_talk.json"))
 
+    def summary_of(self, setup: Setup) -> Sequence[str]:
+        if setup.people != 1:
+            return self.summary
+        return (
+            "The reverse game: one person hides among AIs, who don't know each other.",
+            self.summary[1],
+            "The AIs win by voting the person out. The person wins by lasting to the final two.",
+        )
+
     def room_for_people(self, size: int | None) -> int:
         return super().room_for_people(size and size - 1)
 

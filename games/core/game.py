@@ -111,6 +111,10 @@ class Game(ABC):
             raise Refusal(f"This table has room for {room} people, not {setup.people}.")
         return self.deal(setup)
 
+    def summary_of(self, setup: Setup) -> Sequence[str]:
+        """The rules in short at this table. All see it, so it must not depend on the seed."""
+        return self.summary
+
     def room_for_people(self, size: int | None) -> int:
         return min(size or self.most_people, self.most_people)
 

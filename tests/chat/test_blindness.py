@@ -38,3 +38,10 @@ async def test_ballots_panels_and_lists_have_one_form_for_people_and_models(tmp_
             assert all(each == first for each in others)
             offered = [each["value"] for each in suggestions if each["value"] in seats]
             assert offered == [seat for seat in seats if seat in found]  # The seats' shuffled order.
+
+
+async def test_a_profile_does_not_show_that_a_newcomer_is_at_a_blind_table(tmp_path):
+    async with open_club(tmp_path, brain=Brain()) as club:
+        before = words(await club.eve.slash(club.channel, "profile", member=club.bob))
+        await start(club, "bot-among-us", club.ann, club.bob)
+        assert words(await club.eve.slash(club.channel, "profile", member=club.bob)) == before

@@ -2,6 +2,7 @@ import asyncio
 import re
 
 from bot.arena import analysis
+from bot.chat.outbox import Letter
 from bot.chat.text import escape, length
 from bot.forensics.report import Evidence, Label, Report, SeatReport
 from storage import reports
@@ -106,6 +107,27 @@ async def test_a_slow_report_holds_nothing_up_and_a_restart_posts_it_once(tmp_pa
             await club.restart()
             await club.wait(10)
         assert sum("Forensic report" in words(post) for post in night.posts) == 1
+
+
+async def test_a_report_posted_again_after_a_crash_has_the_key_by_which_discord_drops_it(
+    tmp_path, monkeypatch
+):
+    keys, fields = [], Letter.fields
+
+    def noting(letter):
+        if letter.embed and letter.embed.title == "Forensic report":
+            keys.append(letter.key)
+        return fields(letter)
+
+    monkeypatch.setattr(Letter, "fields", noting)
+    monkeypatch.setattr("storage.threads.note_reported", lambda *_: None)
+    async with open_club(tmp_path, brain=Brain()) as club:
+        await play_and_lose(club)
+        await club.restart()
+        await club.wait(10)
+    first, second = keys
+    assert first == second
+    assert len(first) <= 25  # Discord's limit on a nonce.
 
 
 async def test_a_server_pays_no_judge_for_a_stopped_game_or_for_games_from_elsewhere(tmp_path):

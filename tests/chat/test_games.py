@@ -85,3 +85,16 @@ async def test_a_busy_server_fits_one_screen(tmp_path):
         assert eve.text.count("and 2 more") == 2
         assert re.findall(r"\|\|the (\w+)", eve.text) == ["ai"] + ["human"] * 4
         assert length(eve.message.embeds[0].description) < 4000
+
+
+async def test_replay_offers_no_game_from_a_channel_that_the_member_cannot_see(tmp_path):
+    async with open_club(tmp_path) as club:
+        hidden = {club.eve: PermissionOverwrite(view_channel=False)}
+        await store_thread(club, "open")
+        await store_thread(club, "staff", channel=club.guild.create_text_channel("staff", overwrites=hidden))
+        for member, games in ((club.bob, ["staff", "open"]), (club.eve, ["open"])):
+            for typed in ("", "spyfall"):
+                offered = await member.autocomplete(club.channel, "replay", "game", typed)
+                assert [each["value"] for each in offered] == games
+            assert f"Game {games[0]}" in private(await member.slash(club.channel, "replay"))
+        assert "no game with" in private(await club.eve.slash(club.channel, "replay", game="sta"))

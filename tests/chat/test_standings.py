@@ -98,8 +98,8 @@ async def test_bad_input_gets_a_private_reason(tmp_path):
         for command, options, reason in (
             ("leaderboard", {"game": "spyfall", "role": "cook"}, "no role called"),
             ("leaderboard", {"game": "spyfall", "season": "9"}, "no season called"),
-            ("profile", {}, "You haven't played"),
-            ("profile", {"member": club.bob}, "Bob hasn't played"),
+            ("profile", {}, "You haven't finished"),
+            ("profile", {"member": club.bob}, "Bob hasn't finished"),
             ("profile", {"model": "person-away-Bob"}, "no model called"),
             ("profile", {"model": "alpha", "member": club.bob}, "not both"),
         ):

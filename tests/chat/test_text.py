@@ -22,6 +22,7 @@ from bot.chat.text import escape, length
         "-# The host says",
         "> quoted",
         "1. first",
+        "2027. a year",
         "one\n-# two",
         "||hidden|| **bold** `code`",
     ],
@@ -30,7 +31,7 @@ def test_markup_links_and_tags_show_as_typed(words):
     escaped = escape(words)
     assert re.sub(r"\\(.)", r"\1", escaped).replace("\u200b", "") == words.replace("\n", " ")
     unescaped = re.sub(r"\\.", "x", escaped)
-    assert not re.search(r"(?i)@\w|[<*`|\[\n]|://|discord\.|^[#>-]|^\d\.", unescaped)
+    assert not re.search(r"(?i)@\w|[<*`|\[\n]|://|discord\.|^[#>-]|^\d+\.", unescaped)
 
 
 @settings(derandomize=True, max_examples=200)
