@@ -19,6 +19,7 @@ from bot.chat.lobby import Doorman, notice
 from bot.chat.members import person
 from bot.chat.text import cut, thread_link
 from bot.chat.wire import TROUBLE, persist
+from bot.providers.meter import CapReached
 from games.core import Game, Refusal
 from storage import servers, threads
 from storage.lobbies import Lobby, Plan
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
 MOST_MODELS = 12
+FREE = "house-medium,house-hard"
 _HAS_A_THREAD = 160004
 _TYPES = {"integer": int, "number": float, "boolean": bool, "string": str}
 
@@ -54,7 +56,12 @@ async def open_lobby(interaction: Interaction, plan: Plan, rematch_of: str | Non
     rules = await bot.arena.db.read(lambda tx: servers.load(tx, server))
     _require_starter(interaction, rules)
     channels = _channels(interaction, rules)
-    doorman = await post_lobby(bot, plan, channels, person(interaction), rules, rematch_of)
+    try:
+        doorman = await post_lobby(bot, plan, channels, person(interaction), rules, rematch_of)
+    except CapReached as cap:
+        if bot.arena.game(plan.game).blind:
+            raise
+        raise Refusal(f"{cap} Scripted players are free: use /play {plan.game} models:{FREE}.") from cap
     if plan.watch:
         await tell(interaction, f"Take a seat in the audience: {thread_link(doorman.lobby)}")
         return

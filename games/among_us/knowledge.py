@@ -97,7 +97,7 @@ class Knowledge:
         self._note_own(fact)
         self._note_sight(fact)
         self._note_meeting(fact, event.speech)
-        if event.text and not isinstance(fact, facts.Briefed | facts.Said | facts.Cooling):
+        if event.text and not isinstance(fact, facts.Briefed | facts.Boarded | facts.Said | facts.Cooling):
             self.news.append(event.text)
 
     def _note_own(self, fact: Fact | None) -> None:

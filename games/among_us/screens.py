@@ -33,7 +33,8 @@ def panel(ship: Ship, known: Knowledge) -> Panel:
     todo = ("Tasks to fake" if known.impostors else "Your tasks", lines or ["All done. Keep your eyes open."])
     caption = f"Tick {known.tick} of {known.table.tick_limit}"
     scene = ship.scene(caption, _tokens(known), vents=bool(known.impostors), routes=routes)
-    sections = _sections(_guide(known), news, todo, _proof(known), _side(known))
+    # A phone shows the end of a panel, so what changes most comes last.
+    sections = _sections(_guide(known), todo, _side(known), _proof(known), news)
     return Panel(title, f"{caption}. {_situation(known)}", sections, scene)
 
 

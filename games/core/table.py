@@ -50,4 +50,8 @@ class Options(BaseModel):
             return cls.model_validate(chosen)
         except ValidationError as error:
             problem = error.errors()[0]
-            raise Refusal(f"Option {problem['loc'][0]}: {problem['msg'].lower()}.") from None
+            why = problem["msg"].lower().removeprefix("input ")
+            why = why.replace("greater than or equal to", "at least").replace(
+                "less than or equal to", "at most"
+            )
+            raise Refusal(f"Option {problem['loc'][0]} {why}.") from None

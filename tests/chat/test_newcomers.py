@@ -1,8 +1,10 @@
 """A member who has read no manual can always tell what to do next."""
 
+import re
+
 from tests.arena.stored import person, store
 from tests.chat.club import open_club, private, words
-from tests.chat.playing import open_lobby, start
+from tests.chat.playing import configure, open_lobby, start
 from tests.chat.test_forensics import Brain
 
 
@@ -50,3 +52,12 @@ async def test_a_nickname_that_shows_nothing_gives_way_to_the_username(tmp_path)
     async with open_club(tmp_path) as club:
         ghost = club.guild.add_member(club.env.create_user("casper"), nick="\u3164\u200b")
         assert "casper (host)" in words((await open_lobby(club, "spyfall", ghost)).lobby)
+
+
+async def test_a_refusal_for_money_names_a_free_game_that_does_start(tmp_path):
+    async with open_club(tmp_path) as club:
+        await configure(club, daily_cap_usd=0)
+        assert "free" not in private(await club.ann.slash(club.channel, "play bot-among-us"))
+        refusal = private(await club.ann.slash(club.channel, "play spyfall"))
+        command, models = re.search(r"free: use /(.+) models:(\S+)\.$", refusal).groups()
+        assert "You're in" in private(await club.ann.slash(club.channel, command, models=models))

@@ -87,3 +87,9 @@ def test_an_impostor_is_told_when_a_partners_kill_took_the_cooldown():
     assert lines(panel(match, "Red"), "Impostor")[-1] == "You can kill in 1 tick."
     turn(match)
     assert "just killed" not in str(panel(match, "Blue"))
+
+
+def test_the_news_comes_last_beside_the_moves_and_repeats_no_opening_notice():
+    last = panel(staged(), "Red").sections[-1]
+    assert last.title == "Just now"
+    assert [line.partition(":")[0] for line in last.lines] == ["Tick 1, Cafeteria"]
