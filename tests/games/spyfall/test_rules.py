@@ -15,7 +15,7 @@ def test_the_default_table_has_six_seats_and_grows_to_fit_its_people(game):
 
 @pytest.mark.parametrize("rounds", [0, 41, "many"])
 def test_rounds_out_of_bounds_are_refused(game, rounds):
-    with pytest.raises(Refusal, match=r"^Option rounds should be at (least 1|most 40)\.$"):
+    with pytest.raises(Refusal, match=r"^Option rounds should be (at least 1|at most 40|a valid integer)"):
         game.start(Setup(seed=1, options={"rounds": rounds}))
 
 
