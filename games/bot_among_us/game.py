@@ -44,7 +44,9 @@ class BotAmongUs(Game):
         self._talk: Talk = json.loads(read("bot_among_us/house_talk.json"))
 
     def summary_of(self, setup: Setup) -> Sequence[str]:
-        if setup.people != 1:
+        if not setup.people:
+            return "Every seat is a model. Most play the people, and the rest the AIs.", *self.summary[1:]
+        if setup.people > 1:
             return self.summary
         return (
             "The reverse game: one person hides among AIs, who don't know each other.",

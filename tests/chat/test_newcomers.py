@@ -61,3 +61,10 @@ async def test_a_refusal_for_money_names_a_free_game_that_does_start(tmp_path):
         refusal = private(await club.ann.slash(club.channel, "play spyfall"))
         command, models = re.search(r"free: use /(.+) models:(\S+)\.$", refusal).groups()
         assert "You're in" in private(await club.ann.slash(club.channel, command, models=models))
+
+
+async def test_a_blind_game_with_no_people_says_that_models_play_their_side(tmp_path):
+    async with open_club(tmp_path, brain=Brain()) as club:
+        night = await open_lobby(club, "bot-among-us", club.ann, watch=True)
+        await night.until(lambda: night.posts)
+        assert "Most play the people" in words(night.posts[0])
