@@ -42,7 +42,7 @@ async def stop(folder: Path, _: argparse.Namespace) -> Findings:
 
 
 async def kills(folder: Path, given: argparse.Namespace) -> Findings:
-    return await crashes.kill_at_random(folder, FULL_GAMES, given.kills, speed=15, gap=40, seed=given.seed)
+    return await crashes.kill_at_random(folder, FULL_GAMES, given.kills, speed=15, gap=30, seed=given.seed)
 
 
 async def failures(folder: Path, given: argparse.Namespace) -> Findings:

@@ -202,8 +202,10 @@ class LiveMatch:
         announced = None
         while self._failure is None:
             self._bench.ask(self._thinking_time())
-            await self._journal.commit()
             moment = self._match.phase.id, self._match.outcome
+            await self._journal.commit()
+            if moment != (self._match.phase.id, self._match.outcome):
+                continue  # A person moved meanwhile, and the stage can't see that move yet.
             if moment != announced:
                 announced = moment
                 await self._let_stage_catch_up()

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -235,3 +236,33 @@ async def test_leaving_a_game_that_the_rules_keep_off_the_ladder_costs_no_rating
         live = await starting.start(arena, MatchRequest(game="bot-among-us", people=(ADA,), server="s"))
         await live.leave(live.seat_of(ADA.member))
         assert not any(seat.counted for seat in (await live.run()).seats)
+
+
+async def test_an_ending_made_while_an_earlier_move_is_being_saved_is_shown(tmp_path):
+    class Watching:
+        def __init__(self):
+            self.seen = 0
+
+        def refresh(self):
+            pass
+
+        async def caught_up(self):
+            self.seen = live.shown.events
+
+    people, stage = tuple(Person(member=str(n), name="P") for n in range(4)), Watching()
+    request = {"people": people, "size": 4, "options": {"rounds": 1, "early_accusations": True}}
+    async with open_arena(tmp_path) as arena, running(arena, stage, **request) as (live, task):
+        while len(live.shown.decisions) == 1:
+            ((seat, decision),) = live.shown.decisions.items()
+            offer = decision.offers[0]
+            given = {each.name: offer.choices.get(each.name, ["Hi"])[0] for each in offer.move.arguments()}
+            await live.move(seat, None, offer.move.name, given)
+        await until(lambda: stage.seen == live.shown.events)
+        disk, moves = threading.Event(), []
+        arena.db.write(lambda tx: disk.wait())
+        for seat in live.shown.decisions:
+            moves.append(asyncio.create_task(live.move(seat, None, "abstain", {})))
+            await asyncio.sleep(0.005)
+        disk.set()
+        await asyncio.gather(task, *moves)
+    assert stage.seen == live.shown.events

@@ -36,7 +36,7 @@ class Stamper:
 
 
 async def kill_at_random(folder, plans, kills, *, speed, gap, patience=600, seed=0):
-    """`gap` is the most seconds of play between kills, and `patience` the real seconds for the last games."""
+    """Most kills come within `gap` seconds of play. The last games get `patience` real seconds."""
     found, crashes = Findings(), []
     async with open_rig(folder, speed=speed, seed=seed) as rig:
         rig.models.brain = stamper = Stamper()
@@ -77,7 +77,8 @@ async def _launch_halfway(rig, found):
 
 async def _choose_a_moment(rig, gap, found):
     """Any time; or else the worst, when Discord has carried out a request that the bot thinks is unsent."""
-    await rig.clock.sleep(rig.rng.uniform(0, gap))
+    # Each restart gives a phase its full time again, so a long phase ends only in a long gap.
+    await rig.clock.sleep(rig.rng.uniform(0, gap * rig.rng.choice([1, 1, 1, 8])))
     if rig.rng.random() < 0.5:
         routes, caught = rig.rng.choice(_ROUTES), []
 

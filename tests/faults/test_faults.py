@@ -14,7 +14,7 @@ CHAT = "bot-among-us", 2, {}
 
 
 async def test_games_carry_on_after_sigkill(tmp_path):
-    found = await crashes.kill_at_random(tmp_path, [SPYFALL, WATCHED, CHAT], 1, speed=40, gap=10)
+    found = await crashes.kill_at_random(tmp_path, [SPYFALL, WATCHED, CHAT], 1, speed=40, gap=6)
     assert not found.broken
     assert found.figures["games interrupted"] + found.figures["lobbies interrupted"]
 
