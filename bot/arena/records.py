@@ -10,7 +10,7 @@ from bot.providers.spending import dollars
 from bot.ratings.ladder import shown
 from games.core import Event, Refusal
 from storage import competitors, history, matches
-from storage.competitors import Competitor
+from storage.competitors import Competitor, Kind
 from storage.database import Tx
 from storage.imports import IMPORTED_RULES
 from storage.matches import MatchHeader, MatchRecord, Search, SeatRecord, Viewer
@@ -22,6 +22,15 @@ class Result:
 
     record: MatchRecord
     holders: Mapping[str, Competitor]
+
+    def played_by(self, seat: str) -> str:
+        return played_by(self.record.seat(seat), self.holders[seat])
+
+
+def played_by(seat: SeatRecord, holder: Competitor) -> str:
+    """A person who left without a forfeit was already out, so no house player had a part."""
+    replaced = seat.forfeit if holder.kind == Kind.PERSON else True
+    return holder.name + ", then a house player" * (seat.stand_in and replaced)
 
 
 async def search(arena: Arena, viewer: Viewer, wanted: Search) -> list[MatchRecord]:

@@ -40,7 +40,7 @@ def replay_page(game: Game, result: Result, events: Sequence[Event]) -> str:
             css_digest=sha256(css.encode()).digest(),
             game=game,
             record=record,
-            holders=result.holders,
+            played_by=result.played_by,
             numbers=numbers,
             chapters=replays.chapters(replays.lines(events)),
             film=cards.film(game, events),

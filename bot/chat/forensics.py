@@ -139,8 +139,7 @@ def _method(report: Report) -> str:
 
 
 def _heading(seat: SeatReport, result: Result) -> str:
-    holder = escape(result.holders[seat.name].name, 60)
-    holder += ", then a house player" * result.record.seat(seat.name).stand_in
+    holder = escape(result.played_by(seat.name), 80)
     filled = round(seat.score * _GAUGE)
     gauge = f"{'▰' * filled}{'▱' * (_GAUGE - filled)} **{seat.score:.2f}, {seat.severity}.**"
     return f"### {escape(seat.name, 40)} · {holder}\n{gauge} {escape(seat.verdict, 160)}"

@@ -7,6 +7,7 @@ from datetime import datetime
 import discord
 
 from bot.arena.gallery import names_holders
+from bot.arena.records import played_by
 from bot.arena.runner import LiveMatch
 from bot.chat.controls import COLOUR
 from bot.chat.personas import Faces
@@ -59,8 +60,12 @@ def tally(phase: Phase) -> str:
     return lines((f"> {escape(line)}" for line in phase.tally), 400)
 
 
+def without_tally(text: str) -> str:
+    return lines([*(line for line in text.split("\n") if not line.startswith("> ")), "> Voting has closed."])
+
+
 def holder(seat: SeatRecord, competitor: Competitor) -> str:
-    return escape(competitor.name, 100) + (", then a house player" if seat.stand_in else "")
+    return escape(played_by(seat, competitor), 120)
 
 
 def rules(game: Game, setup: Setup | None = None) -> str:

@@ -197,7 +197,7 @@ def _result(result: Result) -> str:
     record = result.record
     told = [f"**{escape(record.summary, 600)}**"] if record.summary else []
     for seat in record.seats:
-        holder = escape(result.holders[seat.name].name, 80) + ", then a house player" * seat.stand_in
+        holder = escape(result.played_by(seat.name), 100)
         change = records.rating_change(seat)
         parts = [f"**{escape(seat.name, 60)}**", escape(seat.role, 40), holder, replays.outcome(seat)]
         told.append(" · ".join(filter(None, [*parts, change and f"{change[0]} ({change[1]:+})"])))

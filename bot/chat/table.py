@@ -52,6 +52,8 @@ class _Tally:
     above: str
     letter: Letter
     edited_at: float
+    last_words: str
+    """What it should say once the phase is over."""
 
 
 class Table:
@@ -167,7 +169,10 @@ class Table:
         if prompts or not post.speaker:
             self._notice = ""
         if holds_tally:
-            self._tally = _Tally(shown.phase.id, message, above, letter, self._now())
+            self._close_tally()
+            self._tally = _Tally(
+                shown.phase.id, message, above, letter, self._now(), _closed(letter.text, chatting)
+            )
         if prompts:
             self._note_announced(shown)
         if not chatting:
@@ -207,12 +212,14 @@ class Table:
 
     def _edit_tally(self) -> float:
         """Bring the tally up to date, or say how soon it may be."""
-        tally, shown = self._tally, self.live.shown
-        if tally is None or tally.phase != shown.phase.id or shown.deadline is None:
+        if self._tally and self._tally.phase != _moment(self.live.shown):
+            self._close_tally()
+        if (tally := self._tally) is None:
             return IDLE_SECONDS
         clock_shown = self._clock_shown
         text = self._letter(tally.above, None, prompts=True, tally=True).text
         self._clock_shown = clock_shown
+        tally.last_words = _closed(text, self.is_free_chat())
         if text == tally.letter.text:
             return IDLE_SECONDS
         if (wait := tally.edited_at + TALLY_GAP_SECONDS - self._now()) > 0.001:
@@ -220,6 +227,11 @@ class Table:
         tally.letter, tally.edited_at = replace(tally.letter, text=text), self._now()
         self._outbox.edit(self.thread.thread, tally.message, tally.letter)
         return IDLE_SECONDS
+
+    def _close_tally(self) -> None:
+        tally, self._tally = self._tally, None
+        if tally and tally.last_words != tally.letter.text:
+            self._outbox.edit(self.thread.thread, tally.message, replace(tally.letter, text=tally.last_words))
 
     async def _advance(self, events: int) -> None:
         self._cursor = cursor = self._cursor + events
@@ -255,6 +267,11 @@ class Table:
         if self._deadline is None or self._deadline[0] != key:
             self._deadline = key, utcnow() + timedelta(seconds=self.live.seconds_left())
         return self._deadline[1]
+
+
+def _closed(tally: str, chatting: bool) -> str:
+    """Free chat's votes are told nowhere else, so they stay. A count of ballots would stay one short."""
+    return tally if chatting else posts.without_tally(tally)
 
 
 def _moment(shown: Snapshot) -> str | None:

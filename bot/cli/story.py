@@ -104,7 +104,7 @@ class Story:
         return {
             "Seat": self.paint(seat.name),
             "Role": seat.role,
-            "Played by": result.holders[seat.name].name + (", then a house player" * seat.stand_in),
+            "Played by": result.played_by(seat.name),
             "Result": Text(replays.outcome(seat), "green" if seat.won else ""),
             ">Points": f"{seat.tallies['points']:g}" if "points" in seat.tallies else "",
             ">Missed": str(seat.defaults or ""),

@@ -125,6 +125,7 @@ async def test_among_us_is_played_from_private_panels_with_meetings_in_the_threa
         assert "killed you" not in night.seen_by(club.eve) + night.seen_by(impostor)
 
         record = await night.finish()
+        assert not any("have voted" in post.content for post in night.posts)
         assert record.rated
         assert re.search(rf"Impostor side.*\n.*{killer}\*\* · {impostor.name}", words(night.last))
 
