@@ -62,7 +62,10 @@ def _connect(path: Path) -> Tx:
         path, timeout=BUSY_SECONDS, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES
     )
     tx.row_factory = sqlite3.Row
-    tx.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+    tx.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+        "PRAGMA secure_delete = ON;"  # Or a member's id could outlast a /forget, in a freed page.
+    )
     return tx
 
 

@@ -7,6 +7,19 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from games.core import Refusal
+
+
+@contextmanager
+def no_other_bot(data_dir: Path) -> Iterator[None]:
+    """Refuse if a bot is serving from the folder, and keep one from starting meanwhile."""
+    try:
+        lock = FileLock(data_dir / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise Refusal(f"Bluffhouse is already serving from {data_dir}. Stop it first.") from None
+    with lock:
+        yield
+
 
 class Owners:
     """Each process holds a lock file, which the system frees the moment that it ends, however it ends."""

@@ -14,12 +14,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from filelock import FileLock, Timeout
-
 from bot.arena.arena import DATABASE_FILE
 from games.core import Refusal
 from storage import files
 from storage.database import Database
+from storage.owners import no_other_bot
 
 AGENTS = "agents"
 _STAGING = ".bluffhouse-partial-"
@@ -32,17 +31,6 @@ class Backup:
     agents: int
     missing: list[str]
     """The agents whose files are not in it, because DATA_DIR had lost them."""
-
-
-@contextmanager
-def bot_stopped(data_dir: Path) -> Iterator[None]:
-    """Refuse if a bot is serving from the folder, and keep one from starting meanwhile."""
-    try:
-        lock = FileLock(data_dir / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise Refusal(f"Bluffhouse is serving from {data_dir}. Stop it first.") from None
-    with lock:
-        yield
 
 
 def back_up(data_dir: Path, target: Path) -> Backup:
@@ -79,7 +67,7 @@ def restore(source: Path, data_dir: Path) -> Backup:
         if DATABASE_FILE not in names:
             raise Refusal(f"{source} is not a Bluffhouse backup: it has no {DATABASE_FILE}.")
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with bot_stopped(data_dir), TemporaryDirectory(prefix=_STAGING, dir=data_dir) as folder:
+        with no_other_bot(data_dir), TemporaryDirectory(prefix=_STAGING, dir=data_dir) as folder:
             _require_no_data(data_dir)
             if (size := sum(each.file_size for each in bundle.infolist())) > shutil.disk_usage(folder).free:
                 raise Refusal(f"{source} needs {size / 1e6:,.0f} MB, and {data_dir} has less free.")

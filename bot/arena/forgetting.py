@@ -76,7 +76,6 @@ async def compact(arena: Arena, *, rewrite: bool = True) -> bool:
 
 def _erase(arena: Arena, who: str, tx: Tx) -> Forgetting:
     member, people = _identify(arena, tx, who)
-    tx.execute("PRAGMA secure_delete = ON")
     games = 0
     for person in people:
         # The roster is queued first, since it alone tells a rebuild to blank every game of theirs.

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.arena import backups, forgetting
+from bot.arena import forgetting
 from bot.arena.arena import Arena
 from bot.arena.forgetting import Busy, Forgetting
 from bot.cli import session
@@ -15,6 +15,7 @@ from bot.cli.screen import Screen, print_json
 from bot.cli.session import JsonFlag
 from games.core import Refusal
 from storage import archive
+from storage.owners import no_other_bot
 
 app = session.new_app()
 
@@ -68,7 +69,7 @@ async def _forget(arena: Arena, member: str) -> Forgetting:
 
 
 async def _compact(arena: Arena) -> None:
-    with backups.bot_stopped(arena.settings.data_dir):
+    with no_other_bot(arena.settings.data_dir):
         if not await forgetting.compact(arena):
             raise Refusal("The database wasn't compacted. Let other commands end, and check the free space.")
 

@@ -6,7 +6,6 @@ from collections.abc import Coroutine, Iterator
 from typing import Annotated, Any
 
 import typer
-from filelock import FileLock, Timeout
 
 from bot.api import server
 from bot.arena import archiving
@@ -16,6 +15,7 @@ from bot.chat import client
 from bot.cli import first_run, session, tuning
 from bot.settings import load_settings
 from games.core import Refusal
+from storage.owners import no_other_bot
 
 app = session.new_app()
 
@@ -50,12 +50,7 @@ def _services(arena: Arena, no_discord: bool) -> Iterator[Coroutine[Any, Any, No
 
 
 async def _serve(arena: Arena, no_discord: bool) -> None:
-    folder = arena.settings.data_dir
-    try:
-        lock = FileLock(folder / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise Refusal(f"Bluffhouse is already serving from {folder}. Stop that one first.") from None
-    with lock:
+    with no_other_bot(arena.settings.data_dir):
         await session.close_killed_games(arena)
         try:
             async with asyncio.TaskGroup() as services:
