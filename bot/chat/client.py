@@ -119,4 +119,14 @@ async def _sign_in_and_serve(arena: Arena, floor: Floor, token: str) -> None:
     async with Bluffhouse(arena, floor) as bot:
         await bot.login(token)
         log.info("Signed in as %s. Invite it with %s", bot.user, invite_link(bot.application_id or 0))
+        if pause := sign_in_pause(await bot.fetch_session_start_limits()):
+            log.warning("This bot has connected very often today, so it waits %d s. Is it crashing?", pause)
+            await asyncio.sleep(pause)
         await bot.connect()
+
+
+def sign_in_pause(starts: discord.SessionStartLimits) -> float:
+    """Discord resets a token that uses up its day's connections, so the last ones are spread out."""
+    if starts.remaining > starts.total / 10:
+        return 0
+    return starts.reset_after / 1000 / max(1, starts.remaining // 2)
