@@ -66,6 +66,8 @@ class Bench:
         # A cancelled call records its cost as it unwinds, and the result must include it.
         await asyncio.gather(*self._withdrawn, return_exceptions=True)
         await asyncio.gather(*(player.close() for player in [*self._players.values(), *self._replaced]))
+        # A finished match waits for the collector, and its players' views are most of its weight.
+        self._players, self._replaced, self._withdrawn = {}, [], []
 
     def _stands(self, question: Question) -> bool:
         return question.phase == self._match.phase.id and question.decision.seat in self._match.decisions

@@ -102,6 +102,7 @@ class Panels:
         answer = partial(interaction.response.send_message, embed=embed, view=view(controls), ephemeral=True)
         sent, older = await answer_first(interaction, answer), self._screens.get(seat)
         message = sent.message_id if sent else None
+        _lighten(interaction)
         self._show(seat, _Screen(interaction, message, drawn=_face(embed, controls, None)))
         if older:
             with suppress(*TROUBLE):
@@ -110,6 +111,7 @@ class Panels:
     def adopt(self, seat: str, interaction: Interaction) -> None:
         """A click on a panel brings a fresh token for it. It is redrawn, which also clears its selects."""
         screen, message = self._screens.get(seat), interaction.message.id if interaction.message else None
+        _lighten(interaction)
         if screen and screen.message == message:
             screen.interaction, screen.drawn = interaction, None
             screen.bell.ring()
@@ -184,6 +186,11 @@ class Panels:
             clock = "✅ The table isn't waiting for you. You can still change your move."
         embed.add_field(name=escape(decision.prompt, 250), value=clock, inline=False)
         return embed, moves.controls(match_id, decision.id, decision.offers, spare=0)
+
+
+def _lighten(interaction: Interaction) -> None:
+    """One that is kept for its token is freed only by a full collection, so it lets go of its bulk now."""
+    interaction.message = None
 
 
 def _item(line: str) -> str:

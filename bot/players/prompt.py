@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from assets import read_text
 from bot.providers.request import Json, Tool
@@ -61,6 +62,7 @@ def user_message(events: Iterable[Event], decision: Decision) -> str:
     return "".join(view.parts()) + view.question(decision)
 
 
+@lru_cache(maxsize=16)
 def tools(game: Game) -> tuple[Tool, ...]:
     """Every move, with no list of values: a tool that changed would empty the provider's cache."""
     return tuple(_tool(move, None) for move in game.moves)

@@ -1,11 +1,13 @@
 """What keeps a member's click from waiting."""
 
 import asyncio
+import gc
 import threading
 from unittest.mock import patch
 
 from bot.arena import boards, fitting, profiles
 from bot.arena.boards import Method
+from bot.players.model import ModelPlayer
 from tests.arena.arenas import open_arena, play
 from tests.chat.club import controls, open_club, words
 from tests.chat.playing import start
@@ -22,6 +24,21 @@ async def test_each_of_several_quick_clicks_on_a_panel_shows_at_once(tmp_path):
             await club.ann.select(panel, [room["value"]], custom_id=rooms["custom_id"])
             seen.append(words(panel))
         assert len(set(seen)) == 4
+
+
+async def test_a_finished_game_that_is_still_referred_to_lets_go_of_its_players(tmp_path):
+    def players():
+        return sum(isinstance(each, ModelPlayer) for each in gc.get_objects())
+
+    async with open_club(tmp_path) as club:
+        night = await start(club, "spyfall", club.ann, size=4)
+        gc.collect()
+        kept, playing = night.live, players()
+        await club.ann.slash(night.thread, "stop")
+        await club.wait(10)
+        gc.collect()
+        assert kept.record.status.over
+        assert playing - players() == 3
 
 
 async def test_a_fit_holds_up_no_profile(tmp_path):
