@@ -43,6 +43,16 @@ async def acknowledge(interaction: Interaction) -> None:
         await answer_first(interaction, lambda: interaction.response.defer(ephemeral=True))
 
 
+async def think(interaction: Interaction) -> None:
+    """Answer at once with a new private message, which shows "thinking" until it is edited."""
+    if not interaction.response.is_done():
+        await answer_first(interaction, lambda: interaction.response.defer(ephemeral=True, thinking=True))
+
+
+async def open_form(interaction: Interaction, form: discord.ui.Modal) -> None:
+    await answer_first(interaction, lambda: interaction.response.send_modal(form))
+
+
 async def tell(interaction: Interaction, text: str, view: discord.ui.View = MISSING) -> None:
     """Say something to that member alone, whether or not they have been answered yet. Escape it first.
 
@@ -84,6 +94,11 @@ async def explain(interaction: Interaction, error: Exception) -> None:
         log.error("An interaction failed.", exc_info=error)
         text = APOLOGY
     await tell(interaction, text)
+
+
+def is_on_own_screen(interaction: Interaction) -> bool:
+    """Whether it came from a message that only this member sees."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def server_of(interaction: Interaction) -> str:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import discord
 from discord import app_commands, ui
 
-from bot.chat.answers import Interaction
+from bot.chat.answers import Interaction, acknowledge, is_on_own_screen, think
 from bot.chat.controls import COLOUR, MOST_OPTIONS, Control, attachment, suggestions, view
 from bot.chat.text import cut
 from bot.pictures.picture import Picture
@@ -66,7 +66,7 @@ class Link(Control, template=""):
         if tag != _SHARE:
             await self.open(interaction, address)
             return
-        await interaction.response.defer()
+        await acknowledge(interaction)
         if not (interaction.permissions.send_messages or interaction.permissions.send_messages_in_threads):
             raise Refusal("You can share this only where you may post.")
         embed, files, _ = (await self.screen(interaction, address)).compose()
@@ -107,9 +107,7 @@ class Link(Control, template=""):
 
 async def hold(interaction: Interaction) -> None:
     """Answer at once. A click on a member's own screen changes that one; all else opens a private one."""
-    own = interaction.message is not None and interaction.message.flags.ephemeral
-    if not interaction.response.is_done():
-        await interaction.response.defer(ephemeral=True, thinking=not own)
+    await (acknowledge if is_on_own_screen(interaction) else think)(interaction)
 
 
 async def show(interaction: Interaction, screen: Screen) -> None:

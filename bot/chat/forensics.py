@@ -14,7 +14,7 @@ from bot.arena import analysis, records
 from bot.arena.arena import Arena, NotFound
 from bot.arena.records import Result
 from bot.chat import browsing
-from bot.chat.answers import Interaction, acknowledge, server_of
+from bot.chat.answers import Interaction, acknowledge, server_of, think
 from bot.chat.browsing import Link, Screen
 from bot.chat.controls import Control
 from bot.chat.outbox import Letter, Undeliverable, Unreachable
@@ -59,7 +59,7 @@ class ReportButton(Control, template=r"report:(?P<what>open|retry):(?P<match>.+)
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
         at = Address(found["match"])
         if found["what"] == "open":  # Beside the screen that it is on, and not in its place.
-            await interaction.response.defer(ephemeral=True, thinking=True)
+            await think(interaction)
             await ReportLink.open(interaction, str(at))
         else:  # The report takes the place of the public notice of its failure.
             await acknowledge(interaction)

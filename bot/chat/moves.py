@@ -10,7 +10,7 @@ import discord
 from discord import ui
 
 from bot.chat import spectators
-from bot.chat.answers import Interaction, acknowledge, answer_first, explain, tell
+from bot.chat.answers import Interaction, acknowledge, explain, is_on_own_screen, open_form, tell
 from bot.chat.controls import MOST_OPTIONS, Control
 from bot.chat.text import cut, escape
 from bot.chat.wire import TROUBLE, persist
@@ -39,8 +39,7 @@ class MoveControl(Control, template=rf"move:{_ADDRESS}(?:=(?P<value>.+)|:\d+)?")
         arguments, values = offer.move.arguments(), [found["value"]] if found["value"] else self.picked
         if arguments and not values:
             address = f"{found['match']}:{found['decision']}:{found['move']}"
-            form = _form(f"form:{address}", seat, offer)
-            await answer_first(interaction, lambda: interaction.response.send_modal(form))
+            await open_form(interaction, _form(f"form:{address}", seat, offer))
         else:
             given = {arguments[0].name: values[0]} if arguments else {}
             await play(interaction, table, seat, found["decision"], found["move"], given)
@@ -100,8 +99,7 @@ async def play(
     chatting = table.is_free_chat()
     move = await table.live.move(seat, decision_id, name, given)
     seen_at_once = chatting and move.command == "say"
-    from_panel = interaction.message is not None and interaction.message.flags.ephemeral
-    if from_panel:
+    if is_on_own_screen(interaction):
         table.panels.adopt(seat, interaction)
     elif seen_at_once and interaction.type == discord.InteractionType.application_command:
         with suppress(*TROUBLE):  # The line is in, and an apology would have them say it again.

@@ -14,7 +14,7 @@ from discord.utils import utcnow
 
 from bot.arena.clock import Bell
 from bot.chat import moves, spectators
-from bot.chat.answers import Interaction, acknowledge, answer_first, tell
+from bot.chat.answers import Interaction, acknowledge, answer_first, is_on_own_screen, tell
 from bot.chat.controls import COLOUR, Control, attachment, view
 from bot.chat.text import countdown, cut, escape, lines
 from bot.chat.wire import TROUBLE, is_passing
@@ -93,7 +93,7 @@ class Panels:
 
     async def open(self, seat: str, interaction: Interaction) -> None:
         """Answer with the panel at once. Its map follows, when it has been drawn."""
-        if interaction.message and interaction.message.flags.ephemeral:
+        if is_on_own_screen(interaction):
             await acknowledge(interaction)
             self.adopt(seat, interaction)
             return

@@ -20,7 +20,7 @@ from bot.arena.records import Result
 from bot.arena.replay_page import replay_page
 from bot.arena.replays import Line, Mark, Outline, Page, Pager
 from bot.chat import browsing, permissions
-from bot.chat.answers import Interaction, server_of
+from bot.chat.answers import Interaction, server_of, think
 from bot.chat.browsing import Link, Screen
 from bot.chat.controls import MOST_OPTIONS, Control, attachment
 from bot.chat.forensics import report_button
@@ -54,7 +54,7 @@ class Address:
 
 class ReplayButton(Control, template=r"replay:(?P<match>[^:]+)"):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         await PageLink.open(interaction, str(Address(found["match"])))
 
 
@@ -70,7 +70,7 @@ class PageLink(Link, template=r"page:.+"):
 
 class FileButton(Control, template=r"record:(?P<form>map|html|json):(?P<match>.+)"):
     async def act(self, interaction: Interaction, found: re.Match[str]) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         arena = interaction.client.arena
         async with interaction.client.exporting:
             result, events = await records.replay(arena, _viewer(interaction), found["match"])

@@ -10,7 +10,7 @@ from discord import app_commands, ui
 from discord.ext import commands
 
 from bot.chat import browsing, exhibitions, permissions, pings
-from bot.chat.answers import Interaction, server_of
+from bot.chat.answers import Interaction, open_form, server_of
 from bot.chat.browsing import Screen
 from bot.chat.controls import MOST_OPTIONS, Control, Form
 from bot.providers.spending import dollars
@@ -35,10 +35,10 @@ class SettingControl(
         server, db, what = permissions.managed_server(interaction), interaction.client.arena.db, found["what"]
         if what == "numbers":
             chosen = await db.read(lambda tx: servers.load(tx, server))
-            await interaction.response.send_modal(NumbersForm(chosen, _ceiling(interaction)))
+            await open_form(interaction, NumbersForm(chosen, _ceiling(interaction)))
         elif what == "exhibitions":
             booked = await db.read(lambda tx: bookings.find(tx, server))
-            await interaction.response.send_modal(exhibitions.ScheduleForm(interaction, booked, _show))
+            await open_form(interaction, exhibitions.ScheduleForm(interaction, booked, _show))
         elif what == "no-exhibitions":
             await browsing.hold(interaction)
             await db.write(lambda tx: bookings.delete(tx, server))

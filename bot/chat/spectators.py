@@ -11,7 +11,7 @@ from bot.arena import detectives, records
 from bot.arena.detectives import FULL_MARKS
 from bot.arena.gallery import NOBODY
 from bot.chat import browsing, permissions
-from bot.chat.answers import Interaction, server_of
+from bot.chat.answers import Interaction, server_of, think
 from bot.chat.browsing import Screen
 from bot.chat.controls import Control
 from bot.chat.members import person
@@ -136,7 +136,7 @@ async def screen(interaction: Interaction, match_id: str, note: str = "") -> Scr
 
 async def _open(interaction: Interaction, match_id: str, note: str = "") -> None:
     """In a new message, since the button may be on a player's panel, which redraws itself."""
-    await interaction.response.defer(ephemeral=True, thinking=True)
+    await think(interaction)
     await browsing.show(interaction, await screen(interaction, match_id, note))
 
 
