@@ -41,10 +41,12 @@ class RematchButton(Control, template=r"rematch:(?P<match>[^:]+)"):
         thread = await bot.arena.db.read(lambda tx: threads.find(tx, match_id))
         if thread is None:
             raise Refusal("That game has been deleted. Start another with /play.")
-        if doorman := next((d for d in bot.venue.doormen.values() if d.lobby.rematch_of == match_id), None):
-            await (doorman.spectate if thread.plan.watch else doorman.join)(interaction)
-        else:
-            await open_lobby(interaction, thread.plan, match_id)
+        async with bot.venue.rematching(match_id):
+            doorman = next((d for d in bot.venue.doormen.values() if d.lobby.rematch_of == match_id), None)
+            if doorman:
+                await (doorman.spectate if thread.plan.watch else doorman.join)(interaction)
+            else:
+                await open_lobby(interaction, thread.plan, match_id)
 
 
 def rematch_button(match_id: str) -> RematchButton:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import discord
 from discord.utils import utcnow
@@ -48,6 +49,7 @@ class Venue:
         self._lobbies = Lobbies(bot.arena)
         self._outboxes: dict[int, Outbox] = {}
         self._offline: dict[int, ExitStack] = {}
+        self._rematching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.ready = False
         self.faces = Faces(bot)
         self.doormen: dict[str, Doorman] = {}
@@ -92,6 +94,10 @@ class Venue:
         if self.lobbies.find(lobby_id).id not in self.doormen:
             raise Refusal("That lobby is just opening. Try again in a moment.")
         return self.doormen[lobby_id]
+
+    def rematching(self, match_id: str) -> asyncio.Lock:
+        """Held while a rematch's lobby opens, so that those who press together end up in the same one."""
+        return self._rematching.setdefault(match_id, asyncio.Lock())
 
     def match_in(self, channel: int | None) -> str | None:
         return next((match for match, table in self.tables.items() if table.thread.thread == channel), None)

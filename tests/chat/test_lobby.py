@@ -152,3 +152,18 @@ async def test_models_are_completed_one_name_at_a_time(tmp_path):
     async with open_club(tmp_path) as club:
         choices = await club.ann.autocomplete(club.channel, "play spyfall", "models", "alpha,BE")
         assert [choice["value"] for choice in choices] == ["alpha, beta"]
+
+
+async def test_members_who_press_rematch_together_share_one_lobby(tmp_path):
+    async with open_club(tmp_path, models=()) as club:
+        night = await start(club, "spyfall", club.ann, club.bob)
+        await club.ann.slash(night.thread, "stop")
+        await night.finish()
+        ending = night.last
+        # The first lobby is still being posted when the second press comes.
+        club.env.inject_error("POST", "*/threads", status=503)
+        await club.ann.click(ending, label="Rematch")
+        await club.bob.click(ending, label="Rematch")
+        await club.wait(1)
+        (rematch,) = club.bot.venue.lobbies.open.values()
+        assert list(rematch.people.values()) == ["Ann", "Bob"]
