@@ -16,6 +16,7 @@ from bot.arena.tournaments import Progress
 from bot.providers.meter import CapReached
 from bot.ratings.matchmakers import Matchmaker
 from games.core import Refusal
+from storage import spending
 from storage import tournaments as stored
 from storage.database import Tx
 from storage.matches import MatchRecord, Status
@@ -53,7 +54,8 @@ class _Conductor:
         self._arena, self._id, self._plan = arena, tournament.id, tournament.plan
         self._game, self._seating, self._started = arena.game(self._plan.game), seating, started
         self._interrupted: deque[MatchRecord] = deque()
-        self._tables: set[asyncio.Task[MatchRecord]] = set()
+        self._tables: dict[asyncio.Task[MatchRecord], str] = {}
+        """Each with its match's id."""
         self._bell = Bell()
         self._short_of_money: CapReached | None = None
         self._failures_in_a_row = 0
@@ -81,7 +83,7 @@ class _Conductor:
         try:
             while await self._arena.db.read(self._still_on):
                 for table in [table for table in self._tables if table.done()]:
-                    self._tables.remove(table)
+                    del self._tables[table]
                     self._learn(table.result())
                 await self._fill_tables()
                 if self._tables:
@@ -94,6 +96,8 @@ class _Conductor:
             for table in self._tables:
                 table.cancel()
             await asyncio.gather(*self._tables, return_exceptions=True)
+            if self._tables:
+                await self._arena.db.write(self._release)
 
     async def _fill_tables(self) -> None:
         while len(self._tables) < self._plan.concurrency and not self._short_of_money:
@@ -106,7 +110,7 @@ class _Conductor:
             if live:
                 table = asyncio.create_task(live.run())
                 table.add_done_callback(lambda _: self._bell.ring())
-                self._tables.add(table)
+                self._tables[table] = live.record.id
 
     async def _start(self) -> LiveMatch | None:
         plan = self._plan
@@ -145,6 +149,11 @@ class _Conductor:
         self._failures_in_a_row = self._failures_in_a_row + 1 if record.status == Status.FAILED else 0
         if self._failures_in_a_row == _MOST_FAILURES_IN_A_ROW:
             raise Refusal(f"{_MOST_FAILURES_IN_A_ROW} games in a row failed. The last: {record.reason}")
+
+    def _release(self, tx: Tx) -> None:
+        """A cancellation closes the matches, but leaves aside the calls then under way."""
+        for match_id in self._tables.values():
+            spending.release(tx, match_id)
 
     def _still_on(self, tx: Tx) -> bool:
         tournament = stored.find(tx, self._id)

@@ -32,7 +32,7 @@ from games.core import (
     Resumed,
     visible,
 )
-from storage import matches
+from storage import matches, spending
 from storage.competitors import Competitor, Kind
 from storage.database import Tx, Unwritable
 from storage.matches import MatchRecord, Status
@@ -301,5 +301,6 @@ class LiveMatch:
         if self._journal.owned(tx):
             results.conclude(tx, self.record, self._failure)
             return self.record
+        spending.release(tx, self.record.id)  # Whoever closed it left aside the calls then under way.
         deleted = {"status": Status.VOID, "rated": False, "reason": self._failure}
         return matches.find(tx, self.record.id) or self.record.model_copy(update=deleted)

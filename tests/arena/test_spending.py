@@ -4,17 +4,18 @@ from datetime import UTC, datetime
 import pytest
 from pydantic_core import to_json
 
-from bot.arena import starting
+from bot.arena import starting, tournaments, upkeep
 from bot.arena.arena import DATABASE_FILE
+from bot.arena.conducting import conduct
 from bot.arena.starting import MatchRequest
 from bot.providers.meter import CapReached
 from storage import files, servers, spending
 from storage.matches import Status
 from storage.servers import ServerSettings
 from storage.spending import Payer
-from tests.arena.arenas import open_arena, play
+from tests.arena.arenas import open_arena, play, until
 from tests.arena.test_runner import patient
-from tests.model_server import ModelServer, completion
+from tests.model_server import ModelServer, completion, hang
 
 HOST = Payer(server="s", member="1")
 
@@ -122,3 +123,37 @@ async def test_calls_under_way_at_a_kill_count_toward_the_cap_however_often_it_h
                 await asyncio.wait([running])
     assert len(billed) == 3
     assert taken == (pytest.approx(sum(billed)), 0)
+
+
+async def set_aside(arena):
+    sql = "SELECT total(reserved_usd) FROM spending"
+    return await arena.db.read(lambda tx: tx.execute(sql).fetchone()[0])
+
+
+@pytest.mark.parametrize("withdraw", [upkeep.void, upkeep.delete])
+async def test_a_match_withdrawn_during_a_call_keeps_nothing_set_aside(tmp_path, withdraw):
+    withdrawn = asyncio.Event()
+
+    async def slow(body):
+        await withdrawn.wait()
+        return patient(body)
+
+    async with ModelServer(slow) as server, open_arena(tmp_path, server) as arena:
+        live = await starting.start(arena, MatchRequest(game="spyfall"))
+        running = asyncio.create_task(live.run())
+        await until(lambda: server.in_flight)
+        await withdraw(arena, live.record.id)
+        assert await set_aside(arena) > 0
+        withdrawn.set()
+        await running
+        assert await set_aside(arena) == 0
+
+
+async def test_a_tournament_cancelled_during_its_calls_keeps_nothing_set_aside(tmp_path):
+    async with ModelServer(hang) as server, open_arena(tmp_path, server) as arena:
+        cup = await tournaments.create(arena, tournaments.plan(game="spyfall", games=2))
+        conducting = asyncio.create_task(conduct(arena, cup))
+        await until(lambda: server.in_flight >= 2)
+        await tournaments.cancel(arena, cup.id)
+        await conducting
+        assert await set_aside(arena) == 0
