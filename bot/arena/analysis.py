@@ -135,7 +135,7 @@ async def _judge(arena: Arena, named: str | None) -> Competitor | None:
         return None
     try:
         judge = await arena.db.read(lambda tx: lineup.look_up(tx, wanted))
-        if judge.kind != Kind.MODEL or judge.status == Availability.REMOVED:
+        if judge.kind != Kind.MODEL or judge.status not in (Availability.ACTIVE, Availability.DISABLED):
             raise Refusal(f"{judge.id} can't judge. Name a model on the roster, or {OFFLINE}.")
     except Refusal as cause:
         raise Refusal(str(cause) if named else f"FORENSIC_JUDGE needs mending. {cause}") from None

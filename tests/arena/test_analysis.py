@@ -11,6 +11,7 @@ from bot.forensics.transcript import from_events
 from bot.providers.meter import CapReached
 from games.core import Refusal
 from storage import competitors, matches
+from storage.competitors import Availability, Competitor, Kind
 from storage.matches import Viewer
 from storage.spending import Payer
 from tests.arena.arenas import open_arena, play, until
@@ -136,11 +137,13 @@ async def test_the_default_judge_is_held_to_the_caps_and_offline_needs_none(tmp_
     assert server.calls == 0
 
 
-async def test_a_disabled_model_may_judge_but_no_script_or_removed_model(arena, record):
+async def test_a_disabled_model_may_judge_but_no_script_or_removed_or_imported_model(arena, record):
+    imported = Competitor(id="logged", kind=Kind.MODEL, name="logged", status=Availability.IMPORT_ONLY)
+    await arena.db.write(lambda tx: competitors.save(tx, imported))
     await roster.edit(arena, "alpha", Details(enabled=False))
     await roster.remove(arena, "beta")
     assert (await analyse(arena, HERE, record.id, "alpha", Payer())).labeller.endswith("local:alpha")
-    for judge in ("beta", "house-easy"):
+    for judge in ("beta", "house-easy", "logged"):
         with pytest.raises(Refusal, match="can't judge"):
             await analyse(arena, HERE, record.id, judge, Payer())
 
