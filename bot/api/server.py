@@ -21,11 +21,12 @@ from bot.providers.meter import CapReached
 from bot.providers.provider import ProviderDown
 from games.core import Refusal
 from storage import seasons
+from storage.database import Unwritable
 from storage.matches import Viewer
 
 log = logging.getLogger(__name__)
 LARGEST_BODY = 64 * 1024
-_STATUSES = ((NotFound, 404), (CapReached, 429), (ProviderDown, 502), (Refusal, 400))
+_STATUSES = ((NotFound, 404), (CapReached, 429), (ProviderDown, 502), (Unwritable, 503), (Refusal, 400))
 _OPEN_TO_PAGES = web.RequestKey("open_to_pages", bool)
 _CAUSES = {
     404: "There is no such route. They are all listed at /openapi.json.",

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from time import time
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar
@@ -10,6 +11,7 @@ from bot.api.shapes import shown
 from bot.arena import spectating
 from bot.arena.arena import Arena, NotFound
 from storage import webhooks
+from storage.database import Tx
 from storage.matches import Viewer
 from storage.webhooks import Webhook
 
@@ -41,12 +43,17 @@ async def _attempt(arena: Arena, session: ClientSession, hook: Webhook) -> None:
         return  # It was deleted a moment ago, and its webhook with it.
     failure = await _post(session, hook.url, {"event": "game_complete", **game.model_dump(mode="json")})
     if failure and hook.tries < len(WAITS):
-        await arena.db.write(lambda tx: webhooks.postpone(tx, hook, time() + WAITS[hook.tries]))
+        await _note(arena, lambda tx: webhooks.postpone(tx, hook, time() + WAITS[hook.tries]))
         return
     if failure:
         # Never the address, which often holds a token.
         log.warning("Gave up on the webhook of game %s: %s.", hook.match, failure)
-    await arena.db.write(lambda tx: webhooks.drop(tx, hook))
+    await _note(arena, lambda tx: webhooks.drop(tx, hook))
+
+
+async def _note(arena: Arena, outcome: Callable[[Tx], None]) -> None:
+    """Until it is stored the call is still due, and would be made again."""
+    await arena.db.patiently(lambda: arena.db.write(outcome))
 
 
 async def _post(session: ClientSession, url: str, body: object) -> str | None:

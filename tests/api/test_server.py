@@ -10,6 +10,7 @@ from bot.arena.floor import Floor
 from bot.settings import Settings
 from games.core import Refusal
 from tests.api.serving import KEY, KEYED, QUICK, served
+from tests.arena.arenas import unwritable
 
 KEYED_ROUTES = [(r.method, r.path.replace(":.+", "").format(id="x")) for r in ROUTES if not r.public]
 ORIGIN = "Access-Control-Allow-Origin"
@@ -131,3 +132,8 @@ async def test_other_sites_may_read_the_public_routes_and_no_more(api):
         async with api.http.request(method, path, headers=headers) as reply:
             assert (ORIGIN in reply.headers) == allowed, (method, path)
             assert "key" not in reply.headers.get("Access-Control-Allow-Headers", "").lower()
+
+
+async def test_a_disk_that_takes_nothing_is_the_servers_fault_and_not_the_clients(api):
+    async with unwritable(api.arena):
+        assert "can't save" in await api.ask("POST", "/api/games/trigger", QUICK, expect=503)

@@ -8,7 +8,9 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from bot.api import webhooks
+from storage import database
 from tests.api.serving import KEY, QUICK, in_background, served
+from tests.arena.arenas import until, unwritable
 from tests.model_server import hang, random_brain
 
 SILENCE = None
@@ -72,3 +74,13 @@ async def test_it_is_given_up_without_logging_the_address(api, caplog):
     assert len(heard) == 3
     assert "it answered 500" in caplog.text
     assert "secret-path" not in caplog.text
+
+
+async def test_it_is_not_called_again_while_nothing_can_be_saved(api, monkeypatch):
+    monkeypatch.setattr(database, "RETRY_SECONDS", 0.01)
+    async with listener() as (url, heard):
+        await api.play(webhook_url=url)
+        async with unwritable(api.arena), in_background(webhooks.deliver(api.arena)):
+            await until(lambda: heard)
+            await asyncio.sleep(0.1)
+    assert len(heard) == 1
