@@ -36,7 +36,9 @@ class _Recount:
 
     def catch_up(self, tx: Tx) -> None:
         for seats in results.in_order(tx, self.board, self.last):
-            self.last = seats[0].order
+            # Deleting a result that counts for nobody marks nothing stale, and the next may take its place.
+            if any(seat.counted for seat in seats):
+                self.last = seats[0].order
             for seat, moved in zip(seats, ladder.rate(self.standing, seats), strict=True):
                 if moved and moved != (seat.mu_before, seat.mu_after):
                     self.changes.append((*moved, seat.match, seat.position))

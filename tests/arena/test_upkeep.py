@@ -6,7 +6,7 @@ from bot.arena import boards, recalculation, records, starting, upkeep
 from bot.arena.boards import Method
 from bot.arena.starting import MatchRequest
 from games.core import Refusal
-from storage import results
+from storage import matches, results
 from storage.matches import Search, Status, Viewer
 from storage.results import BoardKey
 from tests.arena.arenas import open_arena, play
@@ -54,19 +54,36 @@ async def test_a_withdrawn_match_leaves_the_board_as_if_never_played(tmp_path, m
 async def test_results_and_voids_during_a_recalculation_are_all_taken_in(tmp_path):
     async with open_arena(tmp_path / "a") as arena, open_arena(tmp_path / "b") as without:
         played = await season(arena, range(4))
-        scan = arena.db.scan
+        grind = arena.db.grind
 
         async def overtaken(work):
-            arena.db.scan = scan
-            result = await scan(work)
+            arena.db.grind = grind
+            result = await grind(work)
             await play(arena, seed=4)
             await upkeep.void(arena, played[2].id)
             await play(arena, seed=5)
             return result
 
-        arena.db.scan = overtaken
+        arena.db.grind = overtaken
         await upkeep.void(arena, played[0].id)
         await season(without, [1, 3, 4, 5])
+        assert await state(arena) == await state(without)
+
+
+async def test_a_result_that_takes_a_deleted_ones_place_during_a_recalculation_is_taken_in(tmp_path):
+    async with open_arena(tmp_path / "a") as arena, open_arena(tmp_path / "b") as without:
+        await play(arena, seed=0)
+        unrated, grind = await play(arena, models=("house-easy",)), arena.db.grind
+
+        async def overtaken(work):
+            arena.db.grind = grind
+            await grind(work)
+            await arena.db.write(lambda tx: matches.delete(tx, unrated))
+            assert (await play(arena, seed=1)).result_order == unrated.result_order
+
+        arena.db.grind = overtaken
+        await recalculation.recalculate(arena)
+        await season(without, [0, 1])
         assert await state(arena) == await state(without)
 
 
