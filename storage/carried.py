@@ -8,9 +8,10 @@ from storage.database import Tx
 def keep(tx: Tx, day: str, member: str) -> None:
     """Copy the member's total for the day, before their id is taken off the accounts."""
     tx.execute(
-        "INSERT INTO carried_spending SELECT ?, day, total(spent_usd), sum(spent_tokens) FROM spending "
+        "INSERT INTO carried_spending SELECT ?, day, total(max(spent_usd, reserved_usd)) AS usd, "
+        "sum(max(spent_tokens, reserved_tokens)) AS tokens FROM spending "
         "WHERE tournament IS NULL AND day = ? AND member = ? "
-        "GROUP BY day HAVING total(spent_usd + spent_tokens) > 0",
+        "GROUP BY day HAVING usd + tokens > 0",
         [_digest(day, member), day, member],
     )
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from storage import spending
+from storage import carried, spending, traces
 from storage.database import Database
 from storage.spending import Payer
 
@@ -46,3 +46,17 @@ async def test_reservations_that_are_handed_back_leave_nothing(tmp_path):
 
     async with Database.open(tmp_path / "db") as db:
         assert await db.write(churn) == (0, 0)
+
+
+async def test_a_forgotten_members_unfinished_calls_still_count_toward_their_cap(tmp_path):
+    def forget(tx):
+        spending.open_account(tx, "killed", DAYS[0], Payer("a", "1"))
+        spending.spend(tx, "killed", DAYS[0], 0.25, 1)
+        spending.set_held(tx, "killed", DAYS[0], 0.5, 2)
+        spending.release(tx, "killed")
+        carried.keep(tx, DAYS[0], "1")
+        traces.drop_member(tx, "1")
+        return spending.taken(tx, DAYS[0], Payer(member="1"))
+
+    async with Database.open(tmp_path / "db") as db:
+        assert await db.write(forget) == (0.75, 3)
