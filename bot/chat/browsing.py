@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -85,13 +85,13 @@ class Link(Control, template=""):
         return cls.to(address, "Share", tag=_SHARE)
 
     @classmethod
-    def steps(cls, before: object | None, after: object | None) -> list[Self]:
+    def steps(cls, page: int, pages: int, address_of: Callable[[int], object]) -> list[Self]:
         """Previous and Next, each greyed where there is no such page."""
-        if before is None and after is None:
+        if pages <= 1:
             return []
         return [
-            cls.to(before, "Previous", tag="back", enabled=before is not None),
-            cls.to(after, "Next", tag="next", enabled=after is not None),
+            cls.to(address_of(to if 0 <= to < pages else page), label, tag=tag, enabled=0 <= to < pages)
+            for to, label, tag in ((page - 1, "Previous", "back"), (page + 1, "Next", "next"))
         ]
 
     @classmethod

@@ -107,11 +107,11 @@ async def _screen(arena: Arena, server: str, at: Address, payer: Payer) -> Scree
         return Screen(TITLE, text, controls, footer=footer)
     pages = _pages(seat)
     (tells,), page, count = browsing.page_of(pages, at.page, 1)
-    before, after = (replace(at, page=each) if 0 <= each < count else None for each in (page - 1, page + 1))
+    steps = ReportLink.steps(page, count, lambda each: replace(at, page=each))
     footer = f"Page {page + 1} of {count} · " * (count > 1) + footer
     title = f"{TITLE} · {'Your seat' if own else escape(seat.name, 60)}"
     text = f"{_heading(seat, result)}\n\n{tells}"
-    return Screen(title, text, [*ReportLink.steps(before, after), *controls], footer=footer)
+    return Screen(title, text, [*steps, *controls], footer=footer)
 
 
 def _controls(result: Result, seats: Mapping[str, SeatReport], at: Address) -> list[Control]:

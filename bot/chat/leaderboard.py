@@ -149,18 +149,15 @@ async def _detectives(interaction: Interaction, game: Game, at: Address, season:
 
 
 def _about(game: Game, at: Address, season: str, pages: int) -> str:
-    return f"{_choices(game)[at.choice]} · season {season}" + f" · page {at.page + 1} of {pages}" * (
-        pages > 1
-    )
+    page = f" · page {at.page + 1} of {pages}" if pages > 1 else ""
+    return f"{_choices(game)[at.choice]} · season {season}{page}"
 
 
 def _controls(game: Game, at: Address, pages: int, *more: BoardLink) -> list[BoardLink]:
     choices = {replace(at, choice=choice, page=0): label for choice, label in _choices(game).items()}
-    before, after = (
-        replace(at, page=page) if 0 <= page < pages else None for page in (at.page - 1, at.page + 1)
-    )
+    steps = BoardLink.steps(at.page, pages, lambda page: replace(at, page=page))
     menu = BoardLink.menu("choice", "Which board", choices, replace(at, page=0))
-    return [menu, *BoardLink.steps(before, after), *more, BoardLink.share(at)]
+    return [menu, *steps, *more, BoardLink.share(at)]
 
 
 def _row(game: Game, row: Standing) -> str:

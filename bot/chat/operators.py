@@ -8,10 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.arena import lineup
 from bot.chat import browsing
 from bot.chat.answers import Interaction, acknowledge
-from bot.chat.controls import MOST_OPTIONS, Control, suggestions
+from bot.chat.controls import MOST_OPTIONS, Control
+from bot.chat.play import suggest_models
 from bot.chat.text import cut
 from games.core import Refusal, clean_text
 from storage.tournaments import Seating
@@ -84,13 +84,4 @@ def labelled(values: Iterable[tuple[str, str]], typed: str = "") -> Choices:
 
 
 seasons = completer(browsing.suggest_seasons)
-
-
-@completer
-async def lineups(interaction: Interaction, typed: str) -> Choices:
-    """Completes the last id of a list."""
-    arena = interaction.client.arena
-    before, _, last = typed.rpartition(",")
-    playable = await arena.db.read(lambda tx: lineup.playable(arena, tx))
-    fitting = (each.id for each in playable if last.strip().casefold() in each.id.casefold())
-    return suggestions((",".join([*lineup.split_ids(before), each]) for each in fitting), "")
+lineups = completer(suggest_models)

@@ -158,13 +158,13 @@ def models_named(typed: str) -> tuple[str, ...]:
     return models
 
 
-async def _suggest_models(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+async def suggest_models(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     """Completes the last name of a list."""
     arena = interaction.client.arena
     playable = await arena.db.read(lambda tx: lineup.playable(arena, tx))
-    *chosen, last = (name.strip() for name in typed.split(","))
-    fitting = (each.id for each in playable if last.casefold() in each.id.casefold())
-    return suggestions((", ".join([*chosen, name]) for name in fitting), "")
+    before, _, last = typed.rpartition(",")
+    fitting = (each.id for each in playable if last.strip().casefold() in each.id.casefold())
+    return suggestions((", ".join([*lineup.split_ids(before), name]) for name in fitting), "")
 
 
 def _command(game: Game) -> app_commands.Command[Any, ..., None]:
@@ -203,7 +203,7 @@ def _command(game: Game) -> app_commands.Command[Any, ..., None]:
         ]
     )
     app_commands.describe(**{name: description for name, (_, description) in fields.items()})(play)
-    app_commands.autocomplete(models=_suggest_models)(play)
+    app_commands.autocomplete(models=suggest_models)(play)
     return app_commands.Command(name=game.key, description=cut(game.summary[0], 100), callback=play)
 
 

@@ -86,7 +86,7 @@ class FileButton(Control, template=r"record:(?P<form>map|html|json):(?P<match>.+
 class Replays(commands.Cog):
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._pager = Pager(arena, lambda line: length(tell(line)) + LINE_ROOM, PAGE_ROOM)
+        self._pager = Pager(arena, lambda line: length(marked_up(line)) + LINE_ROOM, PAGE_ROOM)
 
     @app_commands.command(description="Step through a finished game, with every secret shown.")
     @app_commands.describe(game="An id or a game's name. Left out, this thread's game, or the latest.")
@@ -123,7 +123,7 @@ class Replays(commands.Cog):
         page = outline.pages[number - 1]
         told = replays.lines(await self._pager.events(record, page.positions))
         title = f"{game.title} · {escape(_heading(page), 200)}"
-        return Screen(title, "\n".join(map(tell, told)).strip(), controls, footer=footer)
+        return Screen(title, "\n".join(map(marked_up, told)).strip(), controls, footer=footer)
 
     async def _meant(self, interaction: Interaction, typed: str) -> str:
         """The game with that id, or else the first suggestion. With nothing typed, this thread's game."""
@@ -162,7 +162,7 @@ def replay_button(match_id: str) -> ReplayButton:
     return ReplayButton.button(f"replay:{match_id}", "Replay")
 
 
-def tell(line: Line) -> str:
+def marked_up(line: Line) -> str:
     """In Discord's markup. Its parts are cut so that the longest line fits an embed."""
     event, name = line.event, escape(line.event.speaker or "", 80)
     if line.mark == Mark.THOUGHT:
@@ -209,10 +209,6 @@ def _controls(
     game: Game, record: MatchRecord, outline: Outline, at: Address, places: list[int]
 ) -> list[Control]:
     number = places.index(at.place)
-    before, after = (
-        replace(at, place=places[each]) if 0 <= each < len(places) else None
-        for each in (number - 1, number + 1)
-    )
     stops = {replace(at, place=RESULT): "Result"}
     stops |= {replace(at, place=page.start): _heading(page) for page in _stops(outline.pages, number - 1)}
     views = {replace(at, seat=-1): "Everything revealed"}
@@ -220,7 +216,7 @@ def _controls(
         views[replace(at, seat=index)] = f"As {seat.name} saw it ({seat.role})"
     forms = ({"map": "Animated map"} if outline.mapped else {}) | {"html": "Web page", "json": "JSON"}
     return [
-        *PageLink.steps(before, after),
+        *PageLink.steps(number, len(places), lambda each: replace(at, place=places[each])),
         *(FileButton.button(f"record:{form}:{record.id}", label) for form, label in forms.items()),
         *([report_button(record.id)] if game.blind else []),
         PageLink.menu("jump", "Jump to…", stops),

@@ -26,8 +26,7 @@ class RulesLink(Link, template=r"rules:.+"):
         key, wanted = address.split(":")
         game = interaction.client.arena.game(key)
         (text,), page, pages = page_of(_pages(game.rules), int(wanted), 1)
-        before, after = (f"{key}:{each}" if 0 <= each < pages else None for each in (page - 1, page + 1))
-        controls = [*cls.steps(before, after), cls.share(f"{key}:{page}")]
+        controls = [*cls.steps(page, pages, lambda each: f"{key}:{each}"), cls.share(f"{key}:{page}")]
         return Screen(
             f"{game.title} rules", text, controls, footer=f"Page {page + 1} of {pages}" * (pages > 1)
         )

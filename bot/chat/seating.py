@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat import permissions
 from bot.chat.answers import Interaction, acknowledge, manages_server, server_of, tell
 from bot.chat.text import lines, thread_link
 from games.core import Refusal
@@ -24,9 +25,9 @@ class Seating(commands.Cog):
         bot, here = interaction.client, interaction.channel_id
         if bot.venue.match_in(here):
             raise Refusal("This game has already started. You can watch it, or open another with /play.")
-        joinable = [
-            each for each in _lobbies(interaction) if not each.plan.watch and _sees(interaction, each)
-        ]
+        seen = permissions.seen_channels(interaction)
+        lobbies = bot.venue.lobbies_in(server_of(interaction))
+        joinable = [each for each in lobbies if not each.plan.watch and each.channel in seen]
         nearest = (
             [each for each in joinable if each.thread == here]
             or [each for each in joinable if each.channel == here]
@@ -74,22 +75,12 @@ class Seating(commands.Cog):
         await tell(interaction, f"Stopped {thread_link(target)}")
 
 
-def _lobbies(interaction: Interaction) -> list[Lobby]:
-    server = server_of(interaction)
-    return [each for each in interaction.client.venue.lobbies.open.values() if each.server == server]
-
-
-def _sees(interaction: Interaction, lobby: Lobby) -> bool:
-    channel = interaction.guild and interaction.guild.get_channel(lobby.channel)
-    return bool(channel and channel.permissions_for(interaction.user).view_channel)  # type: ignore[arg-type]
-
-
 def _to_stop(interaction: Interaction) -> Lobby | Thread:
     """This thread's game, or else the only one that the member hosts, or else this channel's only one."""
     server, here = server_of(interaction), interaction.channel_id
     tables = interaction.client.venue.tables.values()
     games: list[Lobby | Thread] = [
-        *_lobbies(interaction),
+        *interaction.client.venue.lobbies_in(server),
         *(t.thread for t in tables if t.thread.server == server),
     ]
     nearest = (

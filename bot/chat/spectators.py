@@ -166,7 +166,7 @@ def _tables(interaction: Interaction) -> list["Table"]:
 def _nearest(interaction: Interaction) -> list[Lobby | Thread]:
     """This thread's game, or else this channel's, or else all in the server that the member can see."""
     server, here = server_of(interaction), interaction.channel_id
-    lobbies = (each for each in interaction.client.venue.lobbies.open.values() if each.server == server)
+    lobbies = interaction.client.venue.lobbies_in(server)
     games: list[Lobby | Thread] = [*(table.thread for table in _tables(interaction)), *lobbies]
     return (
         [each for each in games if each.thread == here]

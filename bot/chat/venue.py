@@ -90,6 +90,9 @@ class Venue:
             raise Refusal("Your game hasn't started yet. Its lobby shows when it will.")
         raise Refusal("You aren't playing in a game. Start one with /play, or use /join.")
 
+    def lobbies_in(self, server: str) -> list[Lobby]:
+        return [each for each in self.lobbies.open.values() if each.server == server]
+
     def doorman(self, lobby_id: str) -> Doorman:
         if self.lobbies.find(lobby_id).id not in self.doormen:
             raise Refusal("That lobby is just opening. Try again in a moment.")
