@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from contextlib import ExitStack
+from functools import partial
 from random import Random
 
 from bot.arena import competition, starting, tournaments
@@ -18,7 +19,7 @@ from bot.ratings.matchmakers import Matchmaker
 from games.core import Refusal
 from storage import spending
 from storage import tournaments as stored
-from storage.database import Tx
+from storage.database import Tx, Unwritable
 from storage.matches import MatchRecord, Status
 from storage.spending import Payer
 from storage.tournaments import Seating, State, Tournament
@@ -29,9 +30,12 @@ _MOST_FAILURES_IN_A_ROW = 5
 
 
 async def conduct(arena: Arena, tournament: Tournament, if_interrupted: State = State.RUNNING) -> Progress:
-    """Play a tournament that this process owns. If this is cancelled, it is left to be taken up again."""
+    """Play a tournament that this process owns. If this is cancelled, it is left to be taken up again.
+
+    One that is to stay running raises `Unwritable` and keeps its owner, who can conduct it again.
+    """
     plan = tournament.plan
-    ending: tuple[State, str | None] = if_interrupted, None
+    ending: tuple[State, str | None] | None = if_interrupted, None
     try:
         with ExitStack() as limits:
             for provider, calls_a_minute in plan.rate_limits.items():
@@ -43,9 +47,13 @@ async def conduct(arena: Arena, tournament: Tournament, if_interrupted: State = 
             (State.PAUSED, str(cap)) if plan.budget is None else (State.COMPLETED, "The budget is spent.")
         )
     except Refusal as cause:
+        if isinstance(cause, Unwritable) and if_interrupted == State.RUNNING:
+            ending = None
+            raise
         ending = State.PAUSED, str(cause)
     finally:
-        await arena.db.write(lambda tx: _let_go(tx, tournament, ending))
+        if ending:
+            await arena.db.write(partial(_let_go, tournament=tournament, ending=ending))
     return await tournaments.progress(arena, tournament.id)
 
 

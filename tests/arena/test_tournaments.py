@@ -7,9 +7,12 @@ import pytest
 from bot.arena import boards, records, tournaments
 from bot.arena.conducting import conduct
 from bot.arena.floor import Floor
+from bot.arena.journal import Journal
 from bot.arena.starting import MatchRequest
 from bot.providers.spec import Price
 from games.core import Refusal
+from storage import database
+from storage.database import Unwritable
 from storage.matches import Search, Status, Viewer
 from storage.tournaments import Seating, State
 from tests.arena.arenas import open_arena, until
@@ -210,3 +213,20 @@ async def test_matchmaking_counts_running_games_and_a_restart_finishes_them(tmp_
                 await asyncio.sleep(0.01)
             serving.cancel()
             await asyncio.wait([serving])
+
+
+async def test_a_serving_process_carries_on_by_itself_after_a_write_that_failed(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "RETRY_SECONDS", 0.01)
+    check = Journal._check_owner
+
+    def fails_once(journal, tx):
+        monkeypatch.setattr(Journal, "_check_owner", check)
+        raise Unwritable("The disk is full.")
+
+    monkeypatch.setattr(Journal, "_check_owner", fails_once)
+    async with open_arena(tmp_path) as arena:
+        floor = Floor(arena)
+        cup = await floor.start_tournament(tournaments.plan(**SHORT, games=3))
+        await until(lambda: not floor._playing)
+        end = await tournaments.progress(arena, cup.id)
+    assert (end.tournament.status, end.completed) == (State.COMPLETED, 3)
