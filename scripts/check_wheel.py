@@ -32,8 +32,9 @@ import io, sys
 from PIL import Image
 from bot.arena import cards, records
 from bot.cli import session
+from storage.matches import OPERATOR
 async def draw(arena):
-    result, _ = await records.replay(arena, session.OPERATOR, sys.argv[1])
+    result, _ = await records.replay(arena, OPERATOR, sys.argv[1])
     return cards.end_card(arena.game(result.record.game), result)
 Image.open(io.BytesIO(session.run(draw).data)).load()
 """

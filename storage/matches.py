@@ -97,6 +97,9 @@ class Viewer:
         return self.operator or not record.private or record.server == (self.server or "")
 
 
+OPERATOR = Viewer(operator=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Search:
     statuses: tuple[Status, ...] = ()

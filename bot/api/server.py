@@ -22,7 +22,7 @@ from bot.providers.provider import ProviderDown
 from games.core import Refusal
 from storage import seasons
 from storage.database import Unwritable
-from storage.matches import Viewer
+from storage.matches import OPERATOR, Viewer
 
 log = logging.getLogger(__name__)
 LARGEST_BODY = 64 * 1024
@@ -125,7 +125,7 @@ def _viewer(key: SecretStr | None, given: str | None, route: Route) -> Viewer:
     )
     if not hmac.compare_digest(ours, theirs):
         raise Rejection(401, f"The key is missing or wrong. Send the server's HTTP_API_KEY as {KEY_HEADER}.")
-    return Viewer(operator=True)
+    return OPERATOR
 
 
 def _valid(validate: Callable[[Any], Given], given: object, part: str) -> Given:

@@ -25,7 +25,7 @@ from games.core import Refusal, clean_text
 from storage import competitors, matches
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
-from storage.matches import Search, Status, Viewer
+from storage.matches import OPERATOR, Search, Status
 
 _STARTER_TEAM = '"Our Team"'
 
@@ -169,7 +169,7 @@ def _save(
     tx: Tx, agent: Competitor, spec: AgentSpec, older: tuple[str, ...]
 ) -> tuple[Competitor, tuple[str, ...]]:
     """Store the agent, and give the older copies that no running match needs."""
-    if matches.search(tx, Viewer(operator=True), Search((Status.RUNNING,), competitor=agent.id, limit=1)):
+    if matches.search(tx, OPERATOR, Search((Status.RUNNING,), competitor=agent.id, limit=1)):
         spec, older = spec.model_copy(update={"copies": older + spec.copies}), ()
     agent = agent.model_copy(update={"spec": spec.model_dump(mode="json")})
     competitors.save(tx, agent)

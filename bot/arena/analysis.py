@@ -18,14 +18,13 @@ from games.core import Refusal
 from storage import history, reports, spending
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
-from storage.matches import Viewer
+from storage.matches import OPERATOR, Viewer
 from storage.reports import ReportKey
 from storage.spending import Payer
 
 OFFLINE = "offline"
 """As a judge's name: the labeller that needs no model, whatever FORENSIC_JUDGE says."""
 RECENT_GAMES = 50
-_OPERATOR = Viewer(operator=True)
 _LOOK_SECONDS = 0.1
 
 
@@ -106,7 +105,7 @@ async def _finished(arena: Arena, viewer: Viewer, match_id: str) -> Result:
 async def _recent(arena: Arena, competitor: str | None, most: int) -> list[Result]:
     def read(tx: Tx) -> list[Result]:
         return [
-            records.find_result(tx, _OPERATOR, match_id)
+            records.find_result(tx, OPERATOR, match_id)
             for game in arena.games.values()
             if game.blind
             for match_id in reports.played_by_models(tx, game.key, competitor, most)
@@ -153,7 +152,7 @@ async def _report(arena: Arena, result: Result, judge: Competitor | None, payer:
     key, account = ReportKey(result.record.number, labeller), _new_account()
 
     def claim(tx: Tx) -> bool:
-        records.find(tx, _OPERATOR, result.record.id)  # It may have been deleted during the wait.
+        records.find(tx, OPERATOR, result.record.id)  # It may have been deleted during the wait.
         if free := _unclaimed(arena, *reports.find(tx, key)):
             reports.claim(tx, key, arena.owners.me, account)
         return free

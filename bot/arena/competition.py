@@ -15,7 +15,7 @@ from games.core import Game, Refusal
 from storage import competitors, history, matches
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
-from storage.matches import MatchRecord, Search, SeatRecord, Status, Viewer
+from storage.matches import OPERATOR, MatchRecord, Search, SeatRecord, Status
 from storage.tournaments import Plan, Tournament
 
 ROUNDS = 20
@@ -129,7 +129,7 @@ def fair_seating(tx: Tx, game: Game, tournament: Tournament, rng: Random) -> Mat
 
 
 def _records(tx: Tx, tournament_id: str) -> list[MatchRecord]:
-    return matches.search(tx, Viewer(operator=True), Search(tournament=tournament_id))[::-1]
+    return matches.search(tx, OPERATOR, Search(tournament=tournament_id))[::-1]
 
 
 async def results(arena: Arena, tournament: Tournament) -> Results:

@@ -13,7 +13,7 @@ from games.core import Refusal
 from storage import carried, competitors, files, history, lobbies, matches, traces
 from storage.competitors import Competitor, Kind
 from storage.database import Tx
-from storage.matches import MatchRecord, Search, Viewer
+from storage.matches import OPERATOR, MatchRecord, Search
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +125,7 @@ def _require_idle(arena: Arena, tx: Tx, member: str | None, people: list[str]) -
 
 
 def _matches_of(tx: Tx, person: Competitor) -> list[MatchRecord]:
-    return matches.search(tx, Viewer(operator=True), Search(competitor=person.id))
+    return matches.search(tx, OPERATOR, Search(competitor=person.id))
 
 
 def _blank(tx: Tx, record: MatchRecord, person: Competitor) -> None:

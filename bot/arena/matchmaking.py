@@ -10,7 +10,7 @@ from bot.ratings.matchmakers import AtRandom, Duel, LeastPlayed, Matchmaker
 from games.core import Game
 from storage import matches, ratings
 from storage.database import Tx
-from storage.matches import MatchRecord, Search, Status, Viewer
+from storage.matches import OPERATOR, MatchRecord, Search, Status
 from storage.results import BoardKey
 from storage.tournaments import Seating
 
@@ -18,7 +18,7 @@ from storage.tournaments import Seating
 def matchmaker(
     tx: Tx, game: Game, season: str, seating: Seating, pool: Sequence[str], rng: Random
 ) -> Matchmaker:
-    running = matches.search(tx, Viewer(operator=True), Search((Status.RUNNING,), game.key, season=season))
+    running = matches.search(tx, OPERATOR, Search((Status.RUNNING,), game.key, season=season))
     under_way = [lineup_of(game, record) for record in running]
     made: Matchmaker
     match seating:

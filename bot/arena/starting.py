@@ -20,7 +20,7 @@ from games.core import Game, Match, Pace, Refusal, Setup
 from storage import competitors, history, matches, seasons, spending
 from storage.competitors import Competitor, Kind
 from storage.database import Tx, Unwritable
-from storage.matches import MatchRecord, Search, SeatRecord, Status, Viewer
+from storage.matches import OPERATOR, MatchRecord, Search, SeatRecord, Status
 from storage.spending import Payer
 
 log = logging.getLogger(__name__)
@@ -86,7 +86,7 @@ async def check(arena: Arena, request: MatchRequest) -> None:
 async def orphans(arena: Arena) -> list[MatchRecord]:
     """The running matches whose process has gone, oldest first."""
     running = Search(statuses=(Status.RUNNING,))
-    records = await arena.db.scan(lambda tx: matches.search(tx, Viewer(operator=True), running))
+    records = await arena.db.scan(lambda tx: matches.search(tx, OPERATOR, running))
     gone = {owner for owner in {record.owner for record in records} if arena.owners.is_gone(owner)}
     return [record for record in reversed(records) if record.owner in gone]
 

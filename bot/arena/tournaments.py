@@ -14,7 +14,7 @@ from games.core import Refusal
 from storage import matches, seasons, spending, tournaments
 from storage.competitors import Kind
 from storage.database import Tx
-from storage.matches import MatchRecord, Search, Status, Viewer
+from storage.matches import OPERATOR, MatchRecord, Search, Status
 from storage.tournaments import Plan, State, Tournament
 
 _SAMPLED_DEALS = 20
@@ -178,7 +178,7 @@ async def board(arena: Arena, plan: Plan) -> Board:
 
 
 def running_matches(tx: Tx, tournament_id: str) -> list[MatchRecord]:
-    return matches.search(tx, Viewer(operator=True), Search((Status.RUNNING,), tournament=tournament_id))
+    return matches.search(tx, OPERATOR, Search((Status.RUNNING,), tournament=tournament_id))
 
 
 def release_matches(tx: Tx, tournament: Tournament) -> None:

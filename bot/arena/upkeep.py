@@ -11,12 +11,11 @@ from bot.arena.spectating import resolved
 from games.core import Refusal, clean_text
 from storage import matches, seasons, spending, tournaments
 from storage.database import Tx
-from storage.matches import MatchHeader, MatchRecord, Search, Status, Viewer
+from storage.matches import OPERATOR, MatchHeader, MatchRecord, Search, Status
 from storage.results import BoardKey, mark_stale
 
 T = TypeVar("T")
 
-_OPERATOR = Viewer(operator=True)
 _MATCHES_A_WRITE = 50
 LONGEST_REASON = 200
 
@@ -31,7 +30,7 @@ class Season:
 async def list_games(arena: Arena, typed: Search, line: Callable[[MatchHeader], T]) -> list[T]:
     """A line for each match that fits, newest first. A filter that names nothing known is refused."""
     return await arena.db.scan(
-        lambda tx: [*map(line, matches.headers(tx, _OPERATOR, resolved(arena, tx, typed)))]
+        lambda tx: [*map(line, matches.headers(tx, OPERATOR, resolved(arena, tx, typed)))]
     )
 
 
@@ -42,7 +41,7 @@ async def void(arena: Arena, match_id: str, reason: str | None = None) -> MatchR
         raise Refusal(f"The reason has {len(why)} characters, and the limit is {LONGEST_REASON}.")
 
     def write(tx: Tx) -> MatchRecord:
-        record = records.find(tx, _OPERATOR, match_id)
+        record = records.find(tx, OPERATOR, match_id)
         if record.status == Status.VOID:
             raise Refusal(f"Game {record.id} is already void.")
         _withdraw(arena, tx, record)
@@ -61,7 +60,7 @@ async def void(arena: Arena, match_id: str, reason: str | None = None) -> MatchR
 
 async def delete(arena: Arena, match_id: str) -> MatchRecord:
     """Remove a match for good. What it spent still counts toward the day's caps."""
-    record = await arena.db.write(lambda tx: _delete(arena, tx, records.find(tx, _OPERATOR, match_id)))
+    record = await arena.db.write(lambda tx: _delete(arena, tx, records.find(tx, OPERATOR, match_id)))
     await refresh(arena, BoardKey(record.season, record.game))
     return record
 

@@ -12,9 +12,10 @@ from bot.arena import analysis, records
 from bot.arena.arena import Arena
 from bot.cli import session
 from bot.cli.screen import Screen, plain, print_json
-from bot.cli.session import OPERATOR, JsonFlag
+from bot.cli.session import JsonFlag
 from bot.forensics.report import Report, SeatReport
 from bot.forensics.transcript import read_transcript
+from storage.matches import OPERATOR
 from storage.spending import Payer
 
 app = session.new_app()

@@ -10,10 +10,10 @@ from bot.arena import records, upkeep
 from bot.arena.arena import Arena
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
-from bot.cli.session import OPERATOR, JsonFlag, MatchArgument, SeasonOption
+from bot.cli.session import JsonFlag, MatchArgument, SeasonOption
 from bot.cli.story import Story, introduce
 from games.core import Refusal
-from storage.matches import MatchHeader, Search, Status
+from storage.matches import OPERATOR, MatchHeader, Search, Status
 
 app = session.new_app("List, look up, void and delete games.")
 _STYLES = {Status.COMPLETED: "green", Status.FAILED: "red", Status.VOID: "dim"}

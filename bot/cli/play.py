@@ -14,11 +14,11 @@ from bot.arena.starting import MatchRequest, Person
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
 from bot.cli.seated import Seated
-from bot.cli.session import OPERATOR, TERMINAL, GameArgument, JsonFlag
+from bot.cli.session import TERMINAL, GameArgument, JsonFlag
 from bot.cli.story import introduce
 from bot.cli.watching import Watcher
 from games.core import Pace, Refusal
-from storage.matches import Status
+from storage.matches import OPERATOR, Status
 
 app = session.new_app()
 YOU = Person(member="you", name="You")

@@ -11,9 +11,10 @@ from bot.arena.arena import Arena
 from bot.arena.replay_page import replay_page
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
-from bot.cli.session import OPERATOR, JsonFlag, MatchArgument
+from bot.cli.session import JsonFlag, MatchArgument
 from bot.cli.story import Story, introduce
 from games.core import Refusal, visible
+from storage.matches import OPERATOR
 
 app = session.new_app()
 

@@ -14,13 +14,11 @@ from bot.logs import set_up_logging
 from bot.settings import Settings, load_settings
 from games.core import Refusal
 from games.registry import GAMES
-from storage.matches import Viewer
 
 T = TypeVar("T")
 
 TERMINAL = "terminal"
 """The server in which the terminal's games are played, and its person is rated."""
-OPERATOR = Viewer(TERMINAL, operator=True)
 TERMINATED = 128 + signal.SIGTERM
 
 GAME_HELP = f"One of {', '.join(game.key for game in GAMES)}."
