@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from bot.providers.reply import Charge, Lenient
+from bot.providers.reply import Lenient, Quoted
 from bot.providers.spec import Price
 from games.core import clean_text
 
@@ -20,14 +20,14 @@ class Listing:
 
 class _Pricing(BaseModel):
     # OpenRouter's are for one token, and negative where they vary.
-    prompt: Lenient[Charge] = None
-    completion: Lenient[Charge] = None
-    input_cache_read: Lenient[Charge] = None
+    prompt: Lenient[Quoted] = None
+    completion: Lenient[Quoted] = None
+    input_cache_read: Lenient[Quoted] = None
     overrides: Lenient[list["_Pricing"]] = None
     min_prompt_tokens: Lenient[int] = None
     # Together's are for a million, and zero where it charges some other way.
-    input: Lenient[Charge] = None
-    output: Lenient[Charge] = None
+    input: Lenient[Quoted] = None
+    output: Lenient[Quoted] = None
 
     def price(self) -> Price | None:
         if self.prompt is not None and self.completion is not None:

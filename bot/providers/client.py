@@ -16,7 +16,7 @@ from bot.providers.catalogue import Listing, read_catalogue
 from bot.providers.embeddings import Embeddings
 from bot.providers.gate import Gate
 from bot.providers.meter import Meter
-from bot.providers.provider import BUILT_IN, OutOfCredit, Provider, ProviderDown
+from bot.providers.provider import BUILT_IN, Provider, ProviderDown
 from bot.providers.reply import Completion, ToolCall
 from bot.providers.request import Json, Request, chat_body, tool_body
 from bot.providers.spec import ModelSpec
@@ -27,7 +27,6 @@ from storage.calls import Call
 if TYPE_CHECKING:
     from bot.providers.wire import Wire
 
-__all__ = ["CallFailed", "OutOfCredit", "ProviderDown", "Providers"]
 
 log = logging.getLogger(__name__)
 

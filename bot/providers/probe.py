@@ -84,8 +84,7 @@ def _first_guess(provider: Provider, listing: Listing, chosen: Json) -> ModelSpe
         "price": listing.price,
         "reasons": reasons,
         "max_output_tokens": REASONING_LIMIT if reasons or listing.reasons else PLAIN_LIMIT,
-        # Servers that don't know the newer name ignore it silently, which would leave the output uncapped.
-        "token_parameter": "max_completion_tokens" if provider.is_a("openai") else "max_tokens",
+        "token_parameter": provider.token_parameter,
         "cache_markers": markers,
         "steady_schema": markers or provider.is_a("openai") or provider.is_a("openrouter"),
     }

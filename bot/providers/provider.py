@@ -1,6 +1,7 @@
 """A server that speaks the OpenAI API, and how it can fail for good."""
 
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
@@ -25,6 +26,11 @@ class Provider:
     def is_a(self, built_in: str) -> bool:
         """Whether this is that service, even under another name or behind a proxy."""
         return self.name == built_in or urlsplit(self.url).hostname == urlsplit(BUILT_IN[built_in]).hostname
+
+    @property
+    def token_parameter(self) -> Literal["max_tokens", "max_completion_tokens"]:
+        """Servers that don't know the newer name ignore it silently, and so leave the output uncapped."""
+        return "max_completion_tokens" if self.is_a("openai") else "max_tokens"
 
     def setting(self, part: str) -> str:
         """The name under which the operator sets its URL, KEY or RPM."""

@@ -43,15 +43,15 @@ T = TypeVar("T")
 Lenient = Annotated[T | None, WrapValidator(_or_none)]
 """For what providers may leave out or get wrong without spoiling the rest."""
 Count = Annotated[int, Field(ge=0, le=10**9)]
-Charge = Annotated[Dollars, Field(le=10**9)]
-"""Bounded, so that no sum or product of what a provider claims is infinite."""
+Quoted = Annotated[Dollars, Field(le=10**9)]
+"""Dollars, bounded so that no sum or product of what a provider claims is infinite."""
 
 
 class _Details(BaseModel):
     cached_tokens: Lenient[Count] = None
     cache_write_tokens: Lenient[Count] = None
     reasoning_tokens: Lenient[Count] = None
-    upstream_inference_cost: Lenient[Charge] = None
+    upstream_inference_cost: Lenient[Quoted] = None
 
 
 class _Usage(BaseModel):
@@ -60,7 +60,7 @@ class _Usage(BaseModel):
     total_tokens: Lenient[Count] = None
     prompt_tokens_details: Lenient[_Details] = None
     completion_tokens_details: Lenient[_Details] = None
-    cost: Lenient[Charge] = None
+    cost: Lenient[Quoted] = None
     is_byok: Lenient[bool] = None
     cost_details: Lenient[_Details] = None
 

@@ -7,7 +7,8 @@ import pytest
 import assets
 from bot.players.model import ModelPlayer
 from bot.players.prompt import user_message
-from bot.providers.client import ProviderDown, Providers
+from bot.providers.client import Providers
+from bot.providers.provider import ProviderDown
 from bot.providers.request import compact
 from bot.providers.spec import Style
 from games.core import Cause, Choice, Expired, Setup, visible

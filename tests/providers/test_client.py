@@ -12,9 +12,9 @@ import pytest
 from aiohttp import web
 from pydantic import SecretStr
 
-from bot.providers.client import OutOfCredit, ProviderDown, Providers
+from bot.providers.client import Providers
 from bot.providers.meter import CapReached, Charge
-from bot.providers.provider import NoSuchModel
+from bot.providers.provider import NoSuchModel, OutOfCredit, ProviderDown
 from bot.providers.reply import ToolCall
 from bot.providers.request import Request, Tool
 from bot.providers.spec import Price

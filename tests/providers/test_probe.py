@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.providers.client import OutOfCredit, Providers
+from bot.providers.client import Providers
 from bot.providers.probe import probe
+from bot.providers.provider import OutOfCredit
 from bot.providers.spec import REASONING_LIMIT, ModelSpec, Price, Style
 from games.core import Refusal
 from tests.model_server import PRICE, completion, error, random_brain

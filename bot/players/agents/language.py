@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from assets.agents.seat_host.budget import TOKENS_A_ROUND, WIDTH
 from bot.players.agents.line import Prompt
-from bot.providers.client import CallFailed, ProviderDown, Providers
+from bot.providers.client import CallFailed, Providers
 from bot.providers.meter import Charge, Meter
+from bot.providers.provider import ProviderDown
 from bot.providers.spec import CHARACTERS_A_TOKEN, ModelSpec, Price
 from bot.providers.trouble import Trouble
 from bot.settings import Settings
@@ -105,5 +106,5 @@ class Language:
             provider=provider.name,
             model=model,
             price=next((each.price for each in listings if each.id == model), None),
-            token_parameter="max_completion_tokens" if provider.is_a("openai") else "max_tokens",
+            token_parameter=provider.token_parameter,
         )
