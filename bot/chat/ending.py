@@ -18,8 +18,8 @@ from bot.chat.replay import replay_button
 from bot.chat.spectators import spectate_button
 from bot.chat.text import cut, escape, lines
 from bot.chat.votes import votes_button
-from bot.pictures.sheet import counted
 from games.core import Game
+from games.core.wording import counted
 from storage import history
 from storage.matches import MatchRecord, SeatRecord
 

@@ -11,8 +11,8 @@ from bot.arena import forgetting
 from bot.chat.answers import Interaction
 from bot.chat.browsing import Screen, hold, show
 from bot.chat.controls import Control
-from bot.pictures.sheet import counted
 from games.core import Refusal
+from games.core.wording import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse

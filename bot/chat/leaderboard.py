@@ -15,8 +15,8 @@ from bot.chat.browsing import Link, Screen, handle, page_of
 from bot.chat.controls import suggestions
 from bot.chat.text import cut, escape
 from bot.pictures.leaderboard import MOST_ROWS
-from bot.pictures.sheet import counted
 from games.core import Game
+from games.core.wording import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse

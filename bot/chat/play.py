@@ -168,11 +168,8 @@ async def suggest_models(interaction: Interaction, typed: str) -> list[app_comma
 
 
 def _command(game: Game) -> app_commands.Command[Any, ..., None]:
-    sizes = (
-        f"{game.sizes[0]} to {game.sizes[-1]}" if len(game.sizes) > 2 else " or ".join(map(str, game.sizes))
-    )
     fields: dict[str, tuple[Any, str]] = {
-        "size": (int, f"How many seats the table has: {sizes}."),
+        "size": (int, f"How many seats the table has: {game.sizes_in_words()}."),
         "models": (
             app_commands.Range[str, 1, 1000],
             "Who takes the seats that people don't, with commas between.",

@@ -18,8 +18,8 @@ from bot.chat.browsing import GAME_CHOICES, Screen, show
 from bot.chat.controls import MOST_OPTIONS, suggestions
 from bot.chat.operators import SEATINGS, Choices, OperatorCog, OperatorControl, completer, labelled
 from bot.chat.text import escape, lines, small
-from bot.pictures.sheet import counted
 from games.core import Refusal
+from games.core.wording import counted
 from storage.competitors import Competitor, Kind
 from storage.matches import MatchHeader, Search, SeatRecord, Status, Viewer
 from storage.tournaments import Seating

@@ -7,8 +7,9 @@ from bot.pictures.chart import draw_axes
 from bot.pictures.lettering import spoken
 from bot.pictures.picture import Picture
 from bot.pictures.shapes import CROSS, CROWN, DISC, DOMINO, DOWN, SQUARE, STAR, SUITS, UP
-from bot.pictures.sheet import LEFT, RIGHT, TOP, check_room, counted, sheet
+from bot.pictures.sheet import LEFT, RIGHT, TOP, check_room, sheet
 from bot.pictures.style import GOLD, INK, IVORY, MINT, ROSE, SKY, SMALL
+from games.core.wording import counted
 
 EMBLEMS = *SUITS, STAR, UP, SQUARE, DISC, CROWN, CROSS, DOWN, DOMINO
 COLOURS = (

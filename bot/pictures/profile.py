@@ -8,8 +8,9 @@ from bot.pictures.canvas import Canvas
 from bot.pictures.chart import draw_axes
 from bot.pictures.lettering import spoken, width, wrapped
 from bot.pictures.picture import Picture
-from bot.pictures.sheet import LEFT, RIGHT, check_room, counted, frame
+from bot.pictures.sheet import LEFT, RIGHT, check_room, frame
 from bot.pictures.style import BODY, FELT, GOLD, INK, IVORY, LARGE, MINT, MIST, RULE, SKY, SMALL, WIDTH, mix
+from games.core.wording import counted
 
 MOST_RECORDS, MOST_FIGURES = 8, 9
 HEADING, ROW, TILE, CHART, BANNER = 52, 42, 118, 290, 136

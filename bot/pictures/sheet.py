@@ -30,10 +30,6 @@ def sheet(height: int, title: str, subtitle: str = "") -> Canvas:
     return canvas
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def check_room(things: Sized, most: int, noun: str) -> None:
     if len(things) > most:
         raise Refusal(f"This picture has room for {most} {noun}, not {len(things)}.")

@@ -4,8 +4,8 @@ A fact about a room goes to that room alone, so even its audience tells a seat n
 """
 
 from games.among_us.ship import Task
-from games.among_us.wording import counted, doing, grouped, listed
 from games.core import Ballots, Fact
+from games.core.wording import counted, doing, grouped, listed
 
 
 class Briefed(Fact):

@@ -24,7 +24,6 @@ from games.among_us.knowledge import Knowledge
 from games.among_us.match import AmongUsMatch
 from games.among_us.moves import MOVES, STATEMENT_LIMIT
 from games.among_us.ship import Plan, Ship
-from games.among_us.wording import counted, listed
 from games.core import (
     Event,
     Forecast,
@@ -39,6 +38,7 @@ from games.core import (
     Setup,
     Strength,
 )
+from games.core.wording import counted, listed
 
 
 class AmongUs(Game):

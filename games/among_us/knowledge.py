@@ -49,7 +49,6 @@ class Stretch:
     """Impostors learn of each one from their shared cooldown."""
     meeting: facts.Called | None = None
     statements: list[tuple[facts.Said, str]] = field(default_factory=list)
-    votes: dict[str, str | None] = field(default_factory=dict)
 
     def rooms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.trail.values()))
@@ -146,8 +145,6 @@ class Knowledge:
                 self.stretch.meeting, self.living, self.order = fact, list(fact.living), ""
             case facts.Said():
                 self.stretch.statements.append((fact, speech))
-            case facts.Counted():
-                self.stretch.votes = fact.votes
             case facts.Ejected():
                 if fact.seat:
                     self.living.remove(fact.seat)

@@ -10,8 +10,8 @@ from games.among_us.meeting import Meeting
 from games.among_us.moves import Button, CarryOn, Statement
 from games.among_us.orders import describe, order_decision, order_prompt
 from games.among_us.ship import Ship
-from games.among_us.wording import listed
 from games.core import DEADLINE, Match, Move, Outcome, Phase, Setup
+from games.core.wording import listed
 
 SHORTEST_TICK = "shortest_tick"
 SHARED_SECONDS = 15

@@ -3,8 +3,8 @@
 from games.among_us.deal import CROWD
 from games.among_us.deck import Deck, Figure
 from games.among_us.moves import Button, CarryOn, Go, Kill, Report, Vent, Wait, Watch, Work
-from games.among_us.wording import listed
 from games.core import Decision, Move, Offer
+from games.core.wording import listed
 
 
 def describe(order: Move | None) -> str:

@@ -6,8 +6,8 @@ from games.among_us import facts
 from games.among_us.deal import CROWD
 from games.among_us.knowledge import Knowledge
 from games.among_us.ship import Ship, Task
-from games.among_us.wording import counted, listed
 from games.core import Event, Panel, Scene, Section, Token
+from games.core.wording import counted, listed
 
 GUIDED_TICKS = 3
 

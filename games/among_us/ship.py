@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from games.among_us.wording import listed
 from games.core import Place, Scene, Token
+from games.core.wording import listed
 
 Length = Literal["common", "short", "long"]
 Link = tuple[str, str]

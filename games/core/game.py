@@ -102,14 +102,15 @@ class Game(ABC):
     def start(self, setup: Setup) -> Match:
         """Deal a match, or refuse a setup that the rules don't allow."""
         if setup.size is not None and setup.size not in self.sizes:
-            low, high = self.sizes[0], self.sizes[-1]
-            allowed = (
-                f"{low} to {high}" if isinstance(self.sizes, range) else " or ".join(map(str, self.sizes))
-            )
-            raise Refusal(f"{self.title} takes {allowed} seats, not {setup.size}.")
+            raise Refusal(f"{self.title} takes {self.sizes_in_words()} seats, not {setup.size}.")
         if setup.people > (room := self.room_for_people(setup.size)):
             raise Refusal(f"This table has room for {room} people, not {setup.people}.")
         return self.deal(setup)
+
+    def sizes_in_words(self) -> str:
+        if isinstance(self.sizes, range):
+            return f"{self.sizes[0]} to {self.sizes[-1]}"
+        return " or ".join(map(str, self.sizes))
 
     def summary_of(self, setup: Setup) -> Sequence[str]:
         """The rules in short at this table. All see it, so it must not depend on the seed."""

@@ -1,15 +1,10 @@
 """What can happen in Spyfall, and how it is told."""
 
-from collections.abc import Sequence
-
 from games.core import Ballots, Fact
+from games.core.wording import doing, grouped, listed
 
 SPY = "spy"
 NON_SPY = "non-spy"
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 class Briefing(Fact):
@@ -89,14 +84,11 @@ class Accusations(Ballots):
     indicted: str | None
 
     def narrate(self) -> str:
-        accusers: dict[str, list[str]] = {}
-        for voter, target in self.votes.items():
-            if target:
-                accusers.setdefault(target, []).append(voter)
+        accusers = {target: voters for target, voters in grouped(self.votes).items() if target}
         if not accusers:
             return "Nobody points a finger."
         charges = " ".join(
-            f"{listed(voters)} {'accuse' if len(voters) > 1 else 'accuses'} {target}."
+            f"{doing(voters, 'accuse')} {target}."
             for target, voters in sorted(accusers.items(), key=lambda charge: -len(charge[1]))
         )
         if self.indicted:

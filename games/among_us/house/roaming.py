@@ -9,8 +9,8 @@ from games.among_us.house.talk import Talk
 from games.among_us.knowledge import Knowledge
 from games.among_us.moves import Button, CarryOn, Go, Kill, Report, Vent, Wait, Watch, Work
 from games.among_us.ship import Ship, Task
-from games.among_us.wording import counted, listed
 from games.core import Choice, Move, Strength
+from games.core.wording import counted, listed
 
 Legal = Mapping[type[Move], Mapping[str, tuple[str, ...]]]
 

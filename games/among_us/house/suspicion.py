@@ -12,8 +12,8 @@ from math import prod
 from games.among_us.facts import Called
 from games.among_us.knowledge import Knowledge, Stretch
 from games.among_us.ship import Ship
-from games.among_us.wording import listed
 from games.core import Strength
+from games.core.wording import listed
 
 _EYEWITNESS = re.compile(r"\b(saw|watched|caught)\b[^.!?]{0,40}\b(kill|vent)", re.IGNORECASE)
 

@@ -9,8 +9,8 @@ from games.among_us.house.suspicion import Suspicion, charges
 from games.among_us.knowledge import Deed, Knowledge, Stretch
 from games.among_us.moves import STATEMENT_LIMIT, Button, Pass, Report, Say, Skip, Statement, Vote
 from games.among_us.ship import Ship
-from games.among_us.wording import listed
 from games.core import Choice, Strength
+from games.core.wording import listed
 
 SURE_ENOUGH = {Strength.EASY: 0.3, Strength.MEDIUM: 0.5, Strength.HARD: 0.5}
 """The chance of guilt at which a crewmate names a seat and votes for it."""
