@@ -11,7 +11,7 @@ from bot.pictures.canvas import Canvas, circle
 from bot.pictures.costumes import EYES, FACE, HATS, MASKS, MOUTHS
 from bot.pictures.lettering import spoken
 from bot.pictures.picture import Picture
-from bot.pictures.shapes import SPADE, outline, placed
+from bot.pictures.shapes import outline, placed
 from bot.pictures.style import GOLD, INK, IVORY, MIST, ROSE, mix
 
 SIZE = 128
@@ -138,18 +138,6 @@ def avatar(name: str) -> Picture:
     look = _look(name)
     alt = f"{spoken(name)}: a masked face on {look.ground}. Mask: {look.accent}. Headwear: {look.hat}."
     return Canvas(_portrait(look)).picture(f"avatar-{_seed(name):08x}", alt)
-
-
-def house_avatar() -> Picture:
-    canvas = Canvas.blank(SIZE, SIZE)
-    centre = SIZE / 2, SIZE / 2
-    canvas.disc(centre, 61, GOLD)
-    canvas.disc(centre, 57, INK)
-    canvas.emblem(SPADE, (64, 62), 92, GOLD)
-    canvas.emblem("|0,-3! 5,-7 11,-6! 10,3 4,6 0,2!", (64, 64), 62, INK)
-    for eye in ("2,1! 4,-3 8,-2! 7,2", "-2,1! -4,-3 -8,-2! -7,2"):
-        canvas.emblem(eye, (64, 64), 62, IVORY)
-    return canvas.picture("avatar-house", "The house: a gold spade wearing a dark mask.")
 
 
 def _round(name: str, radius: int) -> Image.Image:

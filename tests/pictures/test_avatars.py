@@ -4,7 +4,7 @@ from math import dist
 import pytest
 from PIL import ImageChops, ImageColor, ImageStat
 
-from bot.pictures.avatars import CAST, avatar, house_avatar
+from bot.pictures.avatars import CAST, avatar
 from tests.pictures.samples import ALIASES, AWKWARD, COLOURS, opened
 
 
@@ -35,7 +35,3 @@ def test_any_name_gets_a_square_avatar_with_a_safe_file_name(name):
     picture = avatar(name)
     assert opened(picture).size == (128, 128)
     assert picture.name.removesuffix(".png").replace("-", "").isalnum()
-
-
-def test_the_house_has_an_avatar_of_the_same_size():
-    assert opened(house_avatar()).size == (128, 128)
