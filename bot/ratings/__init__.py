@@ -1,1 +1,1 @@
-"""Ratings: the OpenSkill ladder."""
+"""The OpenSkill ladder, the whole-season fit, and the ways to choose who plays next."""
