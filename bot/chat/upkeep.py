@@ -21,21 +21,20 @@ from bot.chat.text import escape, lines, small
 from games.core import Refusal
 from games.core.wording import counted
 from storage.competitors import Competitor, Kind
-from storage.matches import MatchHeader, Search, SeatRecord, Status, Viewer
+from storage.matches import OPERATOR, MatchHeader, Search, SeatRecord, Status
 from storage.tournaments import Seating
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
 
 CONFIRM_WITHIN = timedelta(minutes=5)
-_OPERATOR = Viewer(operator=True)
 _MOST_GAMES, _MOST_SEASONS, _MOST_SPENDERS = 15, 25, 8
 
 
 @completer
 async def _matches(interaction: Interaction, typed: str) -> Choices:
     wanted = Search(id_prefix=typed.strip().lower(), limit=MOST_OPTIONS)
-    found = await records.search(interaction.client.arena, _OPERATOR, wanted)
+    found = await records.search(interaction.client.arena, OPERATOR, wanted)
     return labelled((each.id, f"{each.id} · {each.game} · {each.status}") for each in found)
 
 
@@ -108,7 +107,7 @@ class Upkeep(
     @app_commands.autocomplete(match_id=_matches)
     async def show_game(self, interaction: Interaction, match_id: str) -> None:
         arena = interaction.client.arena
-        record = await arena.db.read(lambda tx: records.find(tx, _OPERATOR, match_id))
+        record = await arena.db.read(lambda tx: records.find(tx, OPERATOR, match_id))
         title = f"{arena.game(record.game).title}: game {escape(record.id)}"
         state = (
             f"**{record.status.title()}** · season {escape(record.season)} · {format_dt(record.started_at)}"
@@ -116,7 +115,7 @@ class Upkeep(
         if not record.status.over:  # The operator may be at the table.
             await show(interaction, Screen(title, f"{state}\nIts record opens when it ends."))
             return
-        result, here = await records.result(arena, _OPERATOR, record.id), server_of(interaction)
+        result, here = await records.result(arena, OPERATOR, record.id), server_of(interaction)
         why = (
             f"**{'Unrated' if record.status == Status.COMPLETED else 'Why'}:** {escape(record.reason or '')}"
         )
@@ -166,7 +165,7 @@ class Upkeep(
         if everything == bool(match_id):
             raise Refusal("Give a game's id, or set all to True.")
         if match_id:
-            record = await arena.db.read(lambda tx: records.find(tx, _OPERATOR, match_id))
+            record = await arena.db.read(lambda tx: records.find(tx, OPERATOR, match_id))
             target, label = f"one:{record.id}", "Delete this game"
             text = (
                 f"{_row(record)}\nIt leaves the boards and the archive. `/arena void` would keep its replay."

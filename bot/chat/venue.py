@@ -29,7 +29,7 @@ from games.core import Refusal
 from storage import threads
 from storage.database import Unwritable
 from storage.lobbies import Lobby
-from storage.matches import Viewer
+from storage.matches import OPERATOR
 from storage.threads import Thread
 
 if TYPE_CHECKING:
@@ -193,9 +193,7 @@ class Venue:
 
     async def _end_late(self, thread: Thread) -> None:
         with suppress(Refusal):  # Another process is running it.
-            await self._end(
-                thread, await records.result(self._bot.arena, Viewer(operator=True), thread.match)
-            )
+            await self._end(thread, await records.result(self._bot.arena, OPERATOR, thread.match))
 
     async def _end(self, thread: Thread, result: Result) -> None:
         arena = self._bot.arena
