@@ -15,6 +15,7 @@ import assets
 from bot.arena import entrants, lineup, roster
 from bot.arena.arena import Arena
 from bot.arena.entrants import AgentSpec
+from bot.arena.spend import new_account, one_off_purse
 from bot.players.agents.allowance import Allowance
 from bot.players.agents.language import Language
 from bot.players.agents.player import Entrant
@@ -26,6 +27,7 @@ from storage import competitors, matches
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
 from storage.matches import OPERATOR, Search, Status
+from storage.spending import Payer
 
 _STARTER_TEAM = '"Our Team"'
 
@@ -78,7 +80,7 @@ async def checked(arena: Arena, handin: Handin) -> AsyncIterator[Entrant]:
 async def _rehearsed(arena: Arena, entrant: Entrant) -> str:
     """Free of charge, unless the agent may have tripped over the stand-in's reply."""
     offline = arena.settings.model_copy(update={"agent_model": None, "agent_embedder": None})
-    async with roster.one_off_purse(arena) as purse:
+    async with one_off_purse(arena, new_account("trial"), Payer()) as purse:
         free = Allowance(Language(offline, arena.providers, arena.db), purse.meter())
         try:
             return await rehearse(entrant, arena.launcher, free)

@@ -1,21 +1,20 @@
 """Forensic reports on finished matches: made once, paid for under the caps, and shown to whom they may be."""
 
 import asyncio
-import secrets
 from dataclasses import dataclass
 from functools import partial
 
 from bot.arena import lineup, records, roster
 from bot.arena.arena import Arena, NotFound
 from bot.arena.records import Result
+from bot.arena.spend import new_account, one_off_purse
 from bot.forensics.judge import PREFIX, Judge, judge_id
 from bot.forensics.measured import Measured
 from bot.forensics.report import Report, SeatReport, UsualTell, usual_tells
 from bot.forensics.training import Analysed
 from bot.forensics.transcript import Transcript, from_events
-from bot.providers.spending import Purse, daily_caps
 from games.core import Refusal
-from storage import history, reports, spending
+from storage import history, reports
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
 from storage.matches import OPERATOR, Viewer
@@ -69,7 +68,7 @@ async def own_seat(
 
 async def analyse_transcript(arena: Arena, transcript: Transcript, judge: str | None, payer: Payer) -> Report:
     """The report on a chat from elsewhere. It is not kept."""
-    return await _label(arena, transcript, await _judge(arena, judge), payer, _new_account())
+    return await _label(arena, transcript, await _judge(arena, judge), payer, new_account("report"))
 
 
 async def tells(arena: Arena, competitor: str) -> Tells:
@@ -149,7 +148,7 @@ async def _free_report(arena: Arena, result: Result) -> Report:
 async def _report(arena: Arena, result: Result, judge: Competitor | None, payer: Payer) -> Report:
     # The same model under other settings is another competitor, and so another judge.
     labeller = f"{judge_id(roster.spec_of(judge))} {judge.id}" if judge else Measured().id
-    key, account = ReportKey(result.record.number, labeller), _new_account()
+    key, account = ReportKey(result.record.number, labeller), new_account("report")
 
     def claim(tx: Tx) -> bool:
         records.find(tx, OPERATOR, result.record.id)  # It may have been deleted during the wait.
@@ -192,20 +191,11 @@ async def _transcript(arena: Arena, result: Result) -> Transcript:
     return await arena.db.scan(lambda tx: from_events(history.events(tx, result.record.number)))
 
 
-def _new_account() -> str:
-    return f"report-{secrets.token_hex(8)}"
-
-
 async def _label(
     arena: Arena, transcript: Transcript, judge: Competitor | None, payer: Payer, account: str
 ) -> Report:
     if judge is None:
         return await Measured().label(transcript)
-    purse = await arena.db.write(
-        lambda tx: Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
-    )
-    try:
+    async with one_off_purse(arena, account, payer) as purse:
         meter = purse.meter(competitor=judge.id)
         return await Judge(roster.spec_of(judge), arena.providers, meter).label(transcript)
-    finally:
-        await arena.db.write(lambda tx: spending.release(tx, account))

@@ -19,7 +19,7 @@ from storage.competitors import Competitor, Kind
 from storage.database import Database, Tx
 from storage.owners import Owners
 
-DATABASE_FILE = "bluffhouse.db"
+DATABASE_FILE, AGENTS_FOLDER = "bluffhouse.db", "agents"
 HOUSE = tuple(
     Competitor(
         id=f"house-{strength}",

@@ -14,13 +14,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from bot.arena.arena import DATABASE_FILE
+from bot.arena.arena import AGENTS_FOLDER, DATABASE_FILE
 from games.core import Refusal
 from storage import files
 from storage.database import Database
 from storage.owners import no_other_bot
 
-AGENTS = "agents"
 _STAGING = ".bluffhouse-partial-"
 
 
@@ -52,7 +51,7 @@ def back_up(data_dir: Path, target: Path) -> Backup:
         with ZipFile(zipped, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as bundle:
             bundle.write(snapshot, DATABASE_FILE)
             for copy in copies:
-                for path in sorted((data_dir / AGENTS / copy).rglob("*")):
+                for path in sorted((data_dir / AGENTS_FOLDER / copy).rglob("*")):
                     bundle.write(path, path.relative_to(data_dir))
         if copies.keys() - _agent_copies(database).keys():
             raise Refusal("An agent was replaced or removed during the backup. Run it again.")
@@ -71,14 +70,16 @@ def restore(source: Path, data_dir: Path) -> Backup:
             _require_no_data(data_dir)
             if (size := sum(each.file_size for each in bundle.infolist())) > shutil.disk_usage(folder).free:
                 raise Refusal(f"{source} needs {size / 1e6:,.0f} MB, and {data_dir} has less free.")
-            bundle.extractall(folder, [DATABASE_FILE, *(n for n in names if n.startswith(f"{AGENTS}/"))])
-            staged, agents = Path(folder, DATABASE_FILE), Path(folder, AGENTS)
+            bundle.extractall(
+                folder, [DATABASE_FILE, *(n for n in names if n.startswith(f"{AGENTS_FOLDER}/"))]
+            )
+            staged, agents = Path(folder, DATABASE_FILE), Path(folder, AGENTS_FOLDER)
             backup = _describe(source, staged, Path(folder))
             if not files.is_sound(staged):
                 raise Refusal(f"The database in {source} is damaged. Try an earlier backup.")
             asyncio.run(_migrate(staged))
             if agents.is_dir():
-                agents.rename(data_dir / AGENTS)
+                agents.rename(data_dir / AGENTS_FOLDER)
             _place(staged, data_dir / DATABASE_FILE)
     return backup
 
@@ -91,7 +92,9 @@ async def _migrate(database: Path) -> None:
 
 def _require_no_data(data_dir: Path) -> None:
     # A write-ahead log that had lost its database would be played into the restored one.
-    if found := next(data_dir.glob(f"{DATABASE_FILE}*"), None) or next(data_dir.glob(f"{AGENTS}/*"), None):
+    if found := next(data_dir.glob(f"{DATABASE_FILE}*"), None) or next(
+        data_dir.glob(f"{AGENTS_FOLDER}/*"), None
+    ):
         raise Refusal(
             f"{data_dir} already has data ({found.relative_to(data_dir)}), and a restore replaces nothing. "
             "Move that folder aside, or point DATA_DIR at a new one."
@@ -107,7 +110,7 @@ def _agent_copies(database: Path) -> dict[str, str]:
 
 def _describe(file: Path, database: Path, data_dir: Path) -> Backup:
     copies = _agent_copies(database)
-    missing = {agent for copy, agent in copies.items() if not (data_dir / AGENTS / copy).is_dir()}
+    missing = {agent for copy, agent in copies.items() if not (data_dir / AGENTS_FOLDER / copy).is_dir()}
     with files.connect(database) as tx:
         (games,) = tx.execute("SELECT count(*) FROM matches").fetchone()
     return Backup(str(file), games, len({*copies.values()} - missing), sorted(missing))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bot.arena.arena import Arena
+from bot.arena.arena import AGENTS_FOLDER, Arena
 from bot.players.agents.allowance import Allowance, Diary
 from bot.players.agents.player import AgentPlayer, Entrant, Note
 from bot.players.agents.sandbox import find_sandbox
@@ -33,7 +33,7 @@ class AgentSpec(BaseModel, frozen=True):
 
 
 def shelf(arena: Arena) -> Path:
-    return arena.settings.data_dir.absolute() / "agents"
+    return arena.settings.data_dir.absolute() / AGENTS_FOLDER
 
 
 def spec_of(agent: Competitor) -> AgentSpec:

@@ -20,7 +20,7 @@ class Headroom:
     dearest: float = 0
 
     def learn(self, record: MatchRecord) -> None:
-        usd = sum(seat.tallies.get("usd", 0) for seat in record.seats)
+        usd = record.total("usd")
         self.finished, self.spent, self.dearest = self.finished + 1, self.spent + usd, max(self.dearest, usd)
 
     def offers(self, *, alone: bool) -> list[float]:

@@ -3,17 +3,19 @@
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
-from bot.arena import agents, entrants, roster
+from bot.arena import agents, entrants
 from bot.arena.agents import Handin
 from bot.arena.arena import Arena
 from bot.arena.bench import Bench
 from bot.arena.competition import ROUNDS
 from bot.arena.runner import UNHURRIED_SECONDS
+from bot.arena.spend import new_account, one_off_purse
 from bot.players.agents.allowance import Allowance
 from bot.players.agents.player import AgentPlayer, Entrant, Note
 from bot.players.house import HousePlayer
 from bot.players.player import Player
 from games.core import Cause, Event, Match, Missed, Played, Seat, Setup, Strength
+from storage.spending import Payer
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,10 @@ async def practise(
 ) -> AsyncGenerator[Practice, None]:
     """Seat the agent among house players: as a non-spy, then as the spy, and so on."""
     game = arena.game(entrants.GAME)
-    async with agents.checked(arena, handin) as entrant, roster.one_off_purse(arena) as purse:
+    async with (
+        agents.checked(arena, handin) as entrant,
+        one_off_purse(arena, new_account("trial"), Payer()) as purse,
+    ):
         for number in range(games):
             match = game.start(Setup(seed=seed + number, size=size, options={"rounds": ROUNDS}))
             role = game.roles[1 - number % 2].name

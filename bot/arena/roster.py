@@ -1,20 +1,18 @@
 """The models on the roster: each operation once, for the command line, Discord and HTTP."""
 
 import re
-import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from bot.arena import lineup
 from bot.arena.arena import Arena
+from bot.arena.spend import new_account, one_off_purse
 from bot.providers.probe import probe
 from bot.providers.spec import Effort, ModelSpec, Price, Style
-from bot.providers.spending import Purse, daily_caps, dollars
+from bot.providers.spending import dollars
 from games.core import Refusal, clean_text
-from storage import competitors, spending
+from storage import competitors
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
 from storage.spending import Payer
@@ -180,21 +178,8 @@ def _told_apart(tx: Tx, fresh: Competitor) -> Competitor:
 
 
 async def _try(arena: Arena, model: str, tuning: Tuning, price: Price | None, payer: Payer) -> ModelSpec:
-    async with one_off_purse(arena, payer) as purse:
+    async with one_off_purse(arena, new_account("trial"), payer) as purse:
         return await probe(arena.providers, model, purse.meter(), price=price, **dict(tuning))
-
-
-@asynccontextmanager
-async def one_off_purse(arena: Arena, payer: Payer = Payer()) -> AsyncIterator[Purse]:  # noqa: B008
-    """For trying something outside a match, under the daily caps."""
-    account = f"trial-{secrets.token_hex(8)}"
-    purse = await arena.db.write(
-        lambda tx: Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
-    )
-    try:
-        yield purse
-    finally:
-        await arena.db.write(lambda tx: spending.release(tx, account))
 
 
 def checked_id(model_id: str) -> str:

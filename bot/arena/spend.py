@@ -1,12 +1,15 @@
-"""What has been spent today, against each cap."""
+"""What has been spent today against each cap, and purses for spending outside a match."""
 
+import secrets
 from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.arena.arena import Arena
 from bot.providers.meter import Charge
-from bot.providers.spending import ROUNDING, caps_for, dollars
+from bot.providers.spending import ROUNDING, Purse, caps_for, daily_caps, dollars
 from storage import spending
 from storage.database import Tx
 from storage.spending import Payer
@@ -75,6 +78,22 @@ async def today(arena: Arena) -> Spend:
         )
 
     return await arena.db.scan(read)
+
+
+def new_account(purpose: str) -> str:
+    return f"{purpose}-{secrets.token_hex(8)}"
+
+
+@asynccontextmanager
+async def one_off_purse(arena: Arena, account: str, payer: Payer) -> AsyncIterator[Purse]:
+    """For a trial or a report, under the daily caps."""
+    purse = await arena.db.write(
+        lambda tx: Purse(arena.db, tx, account, payer, daily_caps(tx, arena.settings, payer))
+    )
+    try:
+        yield purse
+    finally:
+        await arena.db.write(lambda tx: spending.release(tx, account))
 
 
 def words(cost: Charge) -> str:

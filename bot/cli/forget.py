@@ -1,7 +1,6 @@
 """`bluffhouse forget`: what /forget does, for a member who asks the operator instead."""
 
 import re
-import sys
 from dataclasses import asdict
 from typing import Annotated
 
@@ -43,19 +42,13 @@ def forget(
         raise Refusal("That isn't a Discord id. With Developer Mode on, Discord has Copy User ID.")
     try:
         if not yes:
-            _confirm(session.run(lambda arena: forgetting.preview(arena, member)))
+            games = session.run(lambda arena: forgetting.preview(arena, member))
+            session.confirm(f"That erases the member for good. Games to blank: {games}.")
         done = session.run(lambda arena: _forget(arena, member))
     except Busy as busy:
         raise Refusal(busy.remedy) from None
     words = f"Forgotten. Games blanked: {done.games}. Posts in Discord and earlier backups remain."
     _show(asdict(done), words, as_json)
-
-
-def _confirm(games: int) -> None:
-    warning = f"That erases the member for good. Games to blank: {games}."
-    if not sys.stdin.isatty():
-        raise Refusal(f"{warning} Add --yes to confirm it.")
-    typer.confirm(f"{warning} Go on?", abort=True, err=True)
 
 
 async def _forget(arena: Arena, member: str) -> Forgetting:

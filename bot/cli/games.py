@@ -1,6 +1,5 @@
 """`bluffhouse games`: the games played."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -89,9 +88,7 @@ def delete(
     if everything == bool(match_id):
         raise Refusal("Give a game's id, or --all.")
     if everything and not yes:
-        if not sys.stdin.isatty():
-            raise Refusal("That deletes every game for good. Add --yes to confirm it.")
-        typer.confirm("Delete every game and rating for good?", abort=True, err=True)
+        session.confirm("That deletes every game and rating for good.")
 
     async def work(arena: Arena) -> int:
         if match_id is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Annotated, TypeVar
 
@@ -70,6 +71,13 @@ def split_pairs(given: list[str] | None, flag: str) -> dict[str, JsonValue]:
             raise Refusal(f"Write {flag} as NAME=VALUE, not {each[:40]!r}.")
         pairs[name.replace("-", "_")] = value
     return pairs
+
+
+def confirm(warning: str) -> None:
+    """Ask before doing what can't be undone. With nobody to ask, refuse."""
+    if not sys.stdin.isatty():
+        raise Refusal(f"{warning} Add --yes to confirm it.")
+    typer.confirm(f"{warning} Go on?", abort=True, err=True)
 
 
 async def close_killed_games(arena: Arena) -> None:

@@ -10,7 +10,7 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from bot.arena import competition, competition_files, entrants, reporting, tournaments
+from bot.arena import competition, competition_files, entrants, reporting, spend, tournaments
 from bot.arena.arena import Arena
 from bot.arena.conducting import conduct
 from bot.arena.lineup import split_ids
@@ -21,7 +21,6 @@ from bot.cli.leaderboard import show_board
 from bot.cli.report import show_report
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import JsonFlag
-from bot.providers.meter import Charge
 from bot.providers.spending import dollars
 from games.core import Refusal
 from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Plan, Seating, State, Tournament
@@ -225,12 +224,10 @@ def _quote(quote: Quote, as_json: bool) -> None:
         print_json(quote.document())
         return
     screen = Screen()
-    rows = [[name, f"{quote.seats_each:,.0f}", _cost(cost)] for name, cost in quote.by_competitor.items()]
+    rows = [
+        [name, f"{quote.seats_each:,.0f}", spend.words(cost)] for name, cost in quote.by_competitor.items()
+    ]
     screen.table(["Competitor", ">Seats", ">Cost"], rows)
     screen.line()
     screen.say(quote.summary(), "bold")
     screen.say("An estimate: seats shared evenly, games of usual length, and no help from caches.", "dim")
-
-
-def _cost(charge: Charge) -> str:
-    return f"{charge.tokens:,} tokens, price unknown" if charge.tokens else dollars(charge.usd)
