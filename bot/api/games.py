@@ -6,7 +6,7 @@ from pydantic import Field, HttpUrl, JsonValue
 
 from bot.api.routing import DEFAULT_GAME, Call, GameKey, Given, Routes, Shown
 from bot.api.shapes import Game, shown
-from bot.arena import analysis, spectating, upkeep
+from bot.arena import analysis, sightings, upkeep
 from bot.arena.starting import MatchRequest
 from bot.forensics.report import Report
 from games.core import Event
@@ -97,7 +97,7 @@ async def list_games(call: Call, query: Filters) -> list[Game]:
         tournament=query.tournament_id,
         limit=query.limit,
     )
-    found = await spectating.browse(call.arena, call.viewer, typed, query.before)
+    found = await sightings.browse(call.arena, call.viewer, typed, query.before)
     return [shown(call.arena, each) for each in found]
 
 
@@ -116,13 +116,13 @@ async def matchmake_game(call: Call, body: Matchmake) -> Started:
 @routes.public("/api/games/{id}")
 async def get_game(call: Call) -> Game:
     """Get a game's status and, once it is over, its result."""
-    return shown(call.arena, await spectating.look(call.arena, call.viewer, call.id))
+    return shown(call.arena, await sightings.look(call.arena, call.viewer, call.id))
 
 
 @routes.public("/api/games/{id}/logs")
 async def get_logs(call: Call) -> Logs:
     """Get a game's events: the public ones while it runs, and all of them afterwards."""
-    seen, events = await spectating.so_far(call.arena, call.viewer, call.id)
+    seen, events = await sightings.so_far(call.arena, call.viewer, call.id)
     game = shown(call.arena, seen)
     return Logs(game_id=game.game_id, summary=game, events=events)
 

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from bot.api.routing import Shown
 from bot.arena.arena import Arena
 from bot.arena.records import Result
-from bot.arena.spectating import Sighting
+from bot.arena.sightings import Sighting
 from storage.competitors import Kind
 from storage.matches import Status
 

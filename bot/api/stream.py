@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from bot.api.routing import Call, Problem, Rejection, Routes
 from bot.api.shapes import shown
-from bot.arena import spectating
+from bot.arena import sightings
 from bot.arena.arena import NotFound
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ async def stream_game(call: Call) -> web.StreamResponse:
 
     Each `log` holds an event. Then `end` holds the game, or `error` says that it was deleted.
     """
-    await spectating.look(call.arena, call.viewer, call.id)
+    await sightings.look(call.arena, call.viewer, call.id)
     last = call.request.headers.get("Last-Event-ID") or "0"
     if last == _END:
         return web.Response(status=204)  # The only thing that stops a browser from reconnecting.
@@ -56,7 +56,7 @@ async def stream_game(call: Call) -> web.StreamResponse:
 async def _send(call: Call, response: web.StreamResponse, after: int) -> None:
     spoke = monotonic()
     try:
-        async with aclosing(spectating.follow(call.arena, call.viewer, call.id, after)) as feed:
+        async with aclosing(sightings.follow(call.arena, call.viewer, call.id, after)) as feed:
             async for news in feed:
                 if call.request.transport is None:
                     return

@@ -8,7 +8,7 @@ from time import time
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar
 
 from bot.api.shapes import shown
-from bot.arena import spectating
+from bot.arena import sightings
 from bot.arena.arena import Arena, NotFound
 from storage import webhooks
 from storage.database import Tx
@@ -33,12 +33,12 @@ async def deliver(arena: Arena) -> None:
                 # A service that fails takes the bot down with it.
                 log.exception("Webhooks are held up.")
                 await asyncio.sleep(WAITS[0])
-            await asyncio.sleep(spectating.LOOK_SECONDS)
+            await asyncio.sleep(sightings.LOOK_SECONDS)
 
 
 async def _attempt(arena: Arena, session: ClientSession, hook: Webhook) -> None:
     try:
-        game = shown(arena, await spectating.look(arena, Viewer(), hook.match))
+        game = shown(arena, await sightings.look(arena, Viewer(), hook.match))
     except NotFound:
         return  # It was deleted a moment ago, and its webhook with it.
     failure = await _post(session, hook.url, {"event": "game_complete", **game.model_dump(mode="json")})

@@ -1,4 +1,4 @@
-"""What spectators' calls were worth, how each crowd did, and a server's board of them."""
+"""What spectators' calls were worth, and how each crowd did."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

@@ -36,7 +36,7 @@ def split_ids(*typed: str | None) -> tuple[str, ...]:
 
 
 def look_up(tx: Tx, wanted: str) -> Competitor:
-    """The model or house player with that id, whatever its case."""
+    """The model, agent or house player with that id, whatever its case."""
     known = {each.id.casefold(): each for each in competitors.machines(tx)}
     if found := known.get(wanted.strip().casefold()):
         return found

@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.arena import records, results
 from bot.arena.arena import Arena
 from bot.arena.recalculation import refresh
-from bot.arena.spectating import resolved
+from bot.arena.sightings import resolved
 from games.core import Refusal, clean_text
 from storage import matches, seasons, spending, tournaments
 from storage.database import Tx

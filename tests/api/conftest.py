@@ -1,13 +1,13 @@
 import pytest
 
-from bot.arena import spectating
+from bot.arena import sightings
 from tests.api.serving import served
 from tests.model_server import ModelServer
 
 
 @pytest.fixture(autouse=True)
 def _look_often(monkeypatch):
-    monkeypatch.setattr(spectating, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(sightings, "LOOK_SECONDS", 0.01)
 
 
 @pytest.fixture

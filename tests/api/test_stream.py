@@ -2,7 +2,7 @@ import asyncio
 import json
 
 from bot.api import stream
-from bot.arena import records, spectating, starting, upkeep
+from bot.arena import records, sightings, starting, upkeep
 from bot.arena.starting import MatchRequest
 from games.core import visible
 from storage.matches import Viewer
@@ -20,7 +20,7 @@ async def messages(reply):
 
 
 async def test_it_follows_another_processs_game_from_the_start_to_the_end(api, tmp_path, monkeypatch):
-    monkeypatch.setattr(spectating, "_EVENTS_A_READ", 7)
+    monkeypatch.setattr(sightings, "_EVENTS_A_READ", 7)
     async with open_arena(tmp_path) as other:
         live = await starting.start(other, MatchRequest(game="among-us", seed=2))
         path = f"/api/games/{live.record.id}/stream"
