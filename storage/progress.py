@@ -21,5 +21,5 @@ def every(tx: Tx) -> list[ProgressMessage]:
     return [ProgressMessage(**row) for row in tx.execute("SELECT * FROM progress_messages")]
 
 
-def forget(tx: Tx, place: ProgressMessage) -> None:
+def drop(tx: Tx, place: ProgressMessage) -> None:
     tx.execute("DELETE FROM progress_messages WHERE message = ?", [place.message])

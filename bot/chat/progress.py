@@ -66,7 +66,7 @@ async def _follow(bot: "Bluffhouse", place: ProgressMessage) -> None:
             break
         except TROUBLE as trouble:
             log.warning("The progress of tournament %s was not shown: %s", place.tournament, trouble)
-    await arena.db.write(lambda tx: progress.forget(tx, place))
+    await arena.db.write(lambda tx: progress.drop(tx, place))
 
 
 def _status(arena: Arena, now: Progress) -> Screen:
