@@ -4,7 +4,8 @@ from pydantic import Field
 
 from bot.api.games import LARGEST_PAGE, Table
 from bot.api.routing import Call, Given, Routes, Shown
-from bot.arena import tournaments
+from bot.arena import competition, tournaments
+from bot.arena.arena import Arena
 from bot.arena.tournaments import Progress
 from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Plan, Seating, State
 
@@ -15,7 +16,8 @@ class Bulk(Table, frozen=True):
     num_games: int = Field(ge=1, le=MOST_GAMES)
     rate_limit: int = Field(Plan.model_fields["concurrency"].default, ge=1, le=MOST_AT_ONCE)
     """How many games run at once."""
-    seating: Seating = Seating.DUEL
+    seating: Seating | None = None
+    """By default `duel`, or among submitted agents, `least-played`."""
     budget: float | None = Field(None, ge=0, allow_inf_nan=False)
     """The most to spend, in US dollars. It replaces the daily caps."""
     season: str | None = None
@@ -25,8 +27,8 @@ class Bulk(Table, frozen=True):
     stream_logs: bool = False
     """Has no effect: every game can be streamed."""
 
-    def plan(self) -> Plan:
-        return tournaments.plan(
+    async def plan(self, arena: Arena) -> Plan:
+        chosen = tournaments.plan(
             **self.model_dump(include={"game", "seating", "seed", "budget", "season", "options"}),
             games=self.num_games,
             models=self.model_ids or (),
@@ -34,6 +36,7 @@ class Bulk(Table, frozen=True):
             size=self.players,
             rate_limits=self.calls_a_minute,
         )
+        return await competition.settle(arena, chosen, wanted=False)
 
 
 class Tournament(Shown, frozen=True):
@@ -78,14 +81,14 @@ async def start_tournament(call: Call, body: Bulk) -> Tournament:
 
     Each game is seated as a table comes free. List them with `/api/games?tournament_id=`.
     """
-    started = await call.service.floor.start_tournament(body.plan())
+    started = await call.service.floor.start_tournament(await body.plan(call.arena))
     return _shown(await tournaments.progress(call.arena, started.id))
 
 
 @routes.keyed("POST", "/api/tournaments/quote")
 async def quote_tournament(call: Call, body: Bulk) -> Quote:
     """Check and price a tournament without starting it."""
-    return Quote.model_validate((await tournaments.quote(call.arena, body.plan())).document())
+    return Quote.model_validate((await tournaments.quote(call.arena, await body.plan(call.arena))).document())
 
 
 @routes.keyed("POST", "/api/tournaments/resume")

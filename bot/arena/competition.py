@@ -16,7 +16,7 @@ from storage import competitors, history, matches
 from storage.competitors import Availability, Competitor, Kind
 from storage.database import Tx
 from storage.matches import OPERATOR, MatchRecord, Search, SeatRecord, Status
-from storage.tournaments import Plan, Tournament
+from storage.tournaments import Plan, Seating, Tournament
 
 ROUNDS = 20
 _MOST_POINTS = 4
@@ -108,8 +108,14 @@ async def settle(arena: Arena, plan: Plan, *, wanted: bool) -> Plan:
     if not competing:
         return plan
     rules = {"rounds": ROUNDS, **plan.options}
+    seating = plan.seating if "seating" in plan.model_fields_set else Seating.LEAST_PLAYED
     return plan.model_copy(
-        update={"competition": True, "models": tuple(e.id for e in field), "options": rules}
+        update={
+            "competition": True,
+            "models": tuple(e.id for e in field),
+            "options": rules,
+            "seating": seating,
+        }
     )
 
 

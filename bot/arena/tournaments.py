@@ -90,9 +90,9 @@ class Progress:
 
 
 def plan(**chosen: object) -> Plan:
-    """The plan that these choices make, or a refusal that names the bad one."""
+    """The plan that these choices make, or a refusal that names the bad one. None is no choice."""
     try:
-        return Plan.model_validate(chosen)
+        return Plan.model_validate({name: value for name, value in chosen.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         raise Refusal(

@@ -17,7 +17,7 @@ from bot.chat.wire import TROUBLE
 from games.core import Refusal
 from storage import progress as stored_progress
 from storage import tournaments as stored
-from storage.tournaments import MOST_AT_ONCE, MOST_GAMES, Seating
+from storage.tournaments import MOST_AT_ONCE, MOST_GAMES
 
 if TYPE_CHECKING:
     from bot.chat.client import Bluffhouse
@@ -43,7 +43,7 @@ class Tournaments(
         models="Who competes, as a,b,c. Left out: every model.",
         dry_run="Show the cost, and play nothing.",
         budget="The most dollars to spend, in place of the daily caps.",
-        seating="How each table is chosen. Left out: duel.",
+        seating="How each table is chosen. Left out: duel, or for agents, least-played.",
         concurrency="Games at once. Left out: 8.",
         season="Rate it in this season, new or old.",
         rate_limit="Calls a minute: 60 for every provider, or openrouter=60,openai=500.",
@@ -60,7 +60,7 @@ class Tournaments(
         models: str = "",
         dry_run: bool = False,
         budget: float | None = None,
-        seating: str = Seating.DUEL.value,
+        seating: str | None = None,
         concurrency: app_commands.Range[int, 1, MOST_AT_ONCE] = 8,
         season: str | None = None,
         rate_limit: str = "",

@@ -92,7 +92,8 @@ def tournament(
             game=game,
             games=games,
             models=split_ids(*models or ()),
-            concurrency=concurrency or _AT_ONCE,
+            seating=seating,
+            concurrency=concurrency,
             seed=seed,
             budget=budget,
             season=season,
@@ -101,8 +102,6 @@ def tournament(
             rate_limits=session.split_pairs(rate_limit, "--rate-limit"),
         )
         plan = await competition.settle(arena, plan, wanted=agents)
-        usual = Seating.LEAST_PLAYED if plan.competition else plan.seating
-        plan = plan.model_copy(update={"seating": seating or usual})
         quote = await tournaments.quote(arena, plan)
         if dry_run:
             _quote(quote, as_json)
