@@ -41,7 +41,8 @@ def end_card(game: Game, result: Result) -> Picture:
                 change=change,
             )
         )
-    cost = None if record.total("unpriced_tokens") else record.total("usd")
+    usd = 0 if record.total("unpriced_tokens") else record.total("usd")
+    cost = f"Cost {dollars(usd)}" if usd else ""
     note = f"Game {record.id}" + " · unrated" * (not record.rated)
     return ending.end_card(
         ending.EndCard(game.title, record.summary or record.reason or "", seats, cost, note)

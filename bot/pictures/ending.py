@@ -36,18 +36,9 @@ class EndCard:
     title: str
     ending: str
     seats: Sequence[SeatResult]
-    cost: float | None = None
-    """In US dollars. None if unknown."""
+    cost: str = ""
     note: str = ""
     """For the foot of the card, such as the match's id or why it was unrated."""
-
-
-def _price(cost: float | None) -> str:
-    if cost is None:
-        return ""
-    if not cost:
-        return "Free to play"
-    return "Cost under $0.001" if cost < 0.001 else f"Cost ${cost:,.{3 if cost < 0.1 else 2}f}"
 
 
 def _draw_rating(canvas: Canvas, seat: SeatResult, y: float) -> None:
@@ -107,8 +98,8 @@ def end_card(card: EndCard) -> Picture:
     rated = any(seat.rating is not None for seat in card.seats)
     for index, seat in enumerate(sorted(card.seats, key=lambda seat: not seat.won)):
         _draw_seat(canvas, seat, top + ROW * (index + 0.5), rated)
-    taken = canvas.text((RIGHT, foot), _price(card.cost), SMALL, MIST, align="r")
+    taken = canvas.text((RIGHT, foot), card.cost, SMALL, MIST, align="r")
     canvas.text((LEFT, foot), card.note, SMALL, MIST, room=RIGHT - LEFT - taken - 16)
     seats = (_describe(seat, 240 // len(card.seats)) for seat in card.seats)
-    alt = [f"{spoken(card.title)}.", spoken(card.ending, 160), *seats, _price(card.cost)]
+    alt = [f"{spoken(card.title)}.", spoken(card.ending, 160), *seats, card.cost]
     return canvas.picture("ending", " ".join(alt).strip())

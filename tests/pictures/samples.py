@@ -84,7 +84,11 @@ def ending(seats, names=PLAIN):
         for index, name in enumerate(_names(names, seats))
     ]
     return EndCard(
-        "Spyfall", "Arlo was the spy, and named the location: the lighthouse.", results, 0.0312, "Game 7QX2"
+        "Spyfall",
+        "Arlo was the spy, and named the location: the lighthouse.",
+        results,
+        "Cost $0.03",
+        "Game 7QX2",
     )
 
 

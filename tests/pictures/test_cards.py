@@ -60,9 +60,8 @@ def test_alt_text_reaches_the_last_row_of_a_full_card():
     assert " 10. " in leaderboard(board(10, ["W" * 300])).alt
 
 
-@pytest.mark.parametrize(("cost", "shown"), [(0, "Free to play"), (1e-5, "under $0.001"), (1.5, "$1.50")])
-def test_a_tiny_cost_is_not_shown_as_free(cost, shown):
-    assert end_card(replace(ending(1), cost=cost)).alt.endswith(shown)
+def test_the_end_cards_alt_text_gives_its_cost():
+    assert end_card(replace(ending(1), cost="Cost $1.50")).alt.endswith("Cost $1.50")
 
 
 def test_an_abstention_looks_different_from_having_no_vote():
