@@ -10,7 +10,7 @@ from bot.arena.importing import PREFIX, SEASON, ImportReport, ImportRequest, imp
 from bot.cli import session
 from bot.cli.screen import Screen, print_json
 from bot.cli.session import JsonFlag
-from games.among_us.wording import counted
+from games.core.wording import counted
 
 app = session.new_app()
 

@@ -11,8 +11,8 @@ from games.among_us.deal import CREWMATE, IMPOSTOR, TABLES
 from games.among_us.game import AmongUs
 from games.among_us.match import ENDINGS
 from games.among_us.ship import Ship
-from games.among_us.wording import listed
 from games.core import Cause, Ended, Event, Setup
+from games.core.wording import listed
 from storage.imports import IMPORTED_RULES, TURNS, Origin
 from storage.matches import MatchRecord, SeatRecord, Status
 

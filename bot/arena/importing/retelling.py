@@ -12,8 +12,8 @@ from bot.arena.importing.turns import Turn
 from games.among_us import facts
 from games.among_us.deal import IMPOSTOR
 from games.among_us.ship import Ship
-from games.among_us.wording import listed
 from games.core import Ended, Event, Fact, Thought
+from games.core.wording import listed
 
 _SPEECH = re.compile(r"\W{0,4}SPEAK\b[*:\s]*(.*)")
 _AIMED = re.compile(r"\W{0,4}(KILL|VOTE) (?:for )?Player (\d{1,3})\b")
