@@ -3,10 +3,9 @@
 import random
 
 from agent import Agent, register_agent
+from data import Location, redaction_dict
 from nlp import LLMRole, NLPProxy
 from util import redact
-
-from data import Location, redaction_dict
 
 QUESTIONS = ["What brought you here?", "What can you hear right now?", "What do people wear here?"]
 

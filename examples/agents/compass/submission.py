@@ -5,9 +5,8 @@ import random
 import numpy as np
 import pandas as pd
 from agent import Agent, register_agent
-from nlp import NLPProxy
-
 from data import Location, redaction_dict
+from nlp import NLPProxy
 
 # The submission's folder is the working directory.
 LINES = pd.read_csv("lines.csv")

@@ -5,10 +5,9 @@ import re
 from collections import Counter
 
 from agent import Agent, register_agent
+from data import Location
 from nlp import LLMRole, NLPProxy
 from util import redact
-
-from data import Location
 
 PLACES = ", ".join(place.value for place in Location)
 

@@ -4,10 +4,9 @@ import random
 from collections import Counter
 
 from agent import Agent, register_agent
+from data import Location, redaction_dict
 from nlp import NLPProxy
 from traits import SAYINGS, traits_in, traits_of
-
-from data import Location, redaction_dict
 
 QUESTIONS = ["What is it like here?", "What did you notice first?", "How would you describe this place?"]
 
