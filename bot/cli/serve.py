@@ -34,7 +34,7 @@ def serve(
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal(first_run.NO_TOKEN)
         first_run.walk_through()
-    with tuning.short_pauses():
+    with tuning.tuned(tuning.SHORT_PAUSES):
         session.run(lambda arena: _serve(arena, no_discord), service=True)
 
 

@@ -15,7 +15,7 @@ from bot.arena.arena import Arena
 from bot.arena.conducting import conduct
 from bot.arena.lineup import split_ids
 from bot.arena.tournaments import Progress, Quote
-from bot.cli import session
+from bot.cli import session, tuning
 from bot.cli.competition import show_results
 from bot.cli.leaderboard import show_board
 from bot.cli.report import show_report
@@ -110,7 +110,8 @@ def tournament(
             Screen(stderr=True).say(quote.warning)
         await _play(arena, [await tournaments.create(arena, plan)], as_json, report, several=False)
 
-    session.run(work)
+    with tuning.tuned(tuning.THROUGHPUT):
+        session.run(work)
 
 
 def _refuse_plan_options(context: typer.Context, allowed: set[str]) -> None:

@@ -1,4 +1,4 @@
-"""Python's defaults suit a script. These suit a process that owes every click an answer at once."""
+"""Python's defaults suit a script. These suit a process that runs hundreds of matches."""
 
 import gc
 import sys
@@ -9,15 +9,17 @@ from bot.providers.client import Providers
 
 SWITCH_SECONDS = 0.0005
 """The event loop waits this long for a busy thread, such as a fit's, after each of its system calls."""
-COLLECTIONS = 3000, 3, 100
+SHORT_PAUSES = 3000, 3, 100
 """Short collections often, and the full one, which stops everything, every minute or two under load."""
+THROUGHPUT = 30_000, 4, 4
+"""For when nobody waits on a click. By default, collections take half of a large tournament's time."""
 
 
 @contextmanager
-def short_pauses() -> Iterator[None]:
+def tuned(thresholds: tuple[int, int, int]) -> Iterator[None]:
     switch, collections = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(SWITCH_SECONDS)
-    gc.set_threshold(*COLLECTIONS)
+    gc.set_threshold(*thresholds)
     try:
         yield
     finally:

@@ -18,7 +18,7 @@ from bot.providers.gate import Gate
 from bot.providers.meter import Meter
 from bot.providers.provider import BUILT_IN, Provider, ProviderDown
 from bot.providers.reply import Completion, ToolCall
-from bot.providers.request import Json, Request, chat_body, tool_body
+from bot.providers.request import Request, chat_body, tool_body
 from bot.providers.spec import ModelSpec
 from bot.providers.trouble import PASSING, Failure, Trouble, raise_if_lasting
 from games.core import Refusal
@@ -126,7 +126,8 @@ class Providers:
         self, spec: ModelSpec, request: Request, meter: Meter, seconds: float
     ) -> ToolCall | Failure:
         """Ask for one tool call. Raises CapReached, and ProviderDown for what no retry would cure."""
-        body = tool_body(self.named(spec.provider), spec, request)
+        # As bytes at once, or thousands of waiting calls would each keep its dicts for the collector to walk.
+        body = to_json(tool_body(self.named(spec.provider), spec, request))
         answer = await self._call(spec, body, Completion, meter, seconds)
         return answer if isinstance(answer, Failure) else answer.tool_call()
 
@@ -141,7 +142,7 @@ class Providers:
     ) -> str:
         """Ask for plain text. Raises as `complete` does, and CallFailed where that gives a failure."""
         spec = spec.model_copy(update={"max_output_tokens": max_tokens, "temperature": temperature})
-        body = chat_body(self.named(spec.provider), spec, messages)
+        body = to_json(chat_body(self.named(spec.provider), spec, messages))
         answer = await self._call(spec, body, Completion, meter, seconds)
         if isinstance(answer, Failure):
             raise CallFailed(spec.name, answer.trouble)
@@ -152,7 +153,8 @@ class Providers:
     ) -> list[list[float]]:
         """A vector for each text. Raises as `chat` does."""
         spec = spec.model_copy(update={"max_output_tokens": 0})
-        answer = await self._call(spec, {"model": spec.model, "input": texts}, Embeddings, meter, seconds)
+        body = to_json({"model": spec.model, "input": texts})
+        answer = await self._call(spec, body, Embeddings, meter, seconds)
         if isinstance(answer, Failure):
             raise CallFailed(spec.name, answer.trouble)
         if len(vectors := answer.vectors()) != len(texts):
@@ -160,9 +162,9 @@ class Providers:
         return vectors
 
     async def _call(
-        self, spec: ModelSpec, body: Json, kind: type[_Answer], meter: Meter, seconds: float
+        self, spec: ModelSpec, content: bytes, kind: type[_Answer], meter: Meter, seconds: float
     ) -> _Answer | Failure:
-        wire, gate, content = await self.connect(spec.provider), self._gates[spec.provider], to_json(body)
+        wire, gate = await self.connect(spec.provider), self._gates[spec.provider]
         failure, backoff, began = Failure(Trouble.BUSY), self._backoff, monotonic()
         sent: float | None = None
         try:
