@@ -34,6 +34,7 @@ def serve(
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal(first_run.NO_TOKEN)
         first_run.walk_through()
+    tuning.share_one_heap()
     with tuning.tuned(tuning.SHORT_PAUSES):
         session.run(lambda arena: _serve(arena, no_discord), service=True)
 

@@ -1,6 +1,8 @@
 """Python's defaults suit a script. These suit a process that runs hundreds of matches."""
 
+import ctypes
 import gc
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,7 @@ SHORT_PAUSES = 3000, 3, 100
 """Short collections often, and the full one, which stops everything, every minute or two under load."""
 THROUGHPUT = 30_000, 4, 4
 """For when nobody waits on a click. By default, collections take half of a large tournament's time."""
+_M_ARENA_MAX = -8
 
 
 @contextmanager
@@ -26,6 +29,12 @@ def tuned(thresholds: tuple[int, int, int]) -> Iterator[None]:
         sys.setswitchinterval(switch)
         gc.set_threshold(*collections)
         gc.unfreeze()
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap, which stays as large as the largest picture that it drew."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 async def warm_up(providers: Providers) -> None:
