@@ -19,11 +19,10 @@ class Disowned(Refusal):
 
 
 class Journal:
-    def __init__(
-        self, arena: Arena, record: MatchRecord, match: Match, steps_saved: int, on_commit: Callable[[], None]
-    ) -> None:
+    def __init__(self, arena: Arena, record: MatchRecord, match: Match, steps_saved: int) -> None:
         """The match's events so far, and that many steps, are already stored."""
-        self._arena, self._record, self._match, self._on_commit = arena, record, match, on_commit
+        self._arena, self._record, self._match = arena, record, match
+        self.on_commit: Callable[[], None] = lambda: None
         self._steps_saved = steps_saved
         self._unsaved: list[Step] = []
         self._saving: asyncio.Future[None] | None = None
@@ -76,7 +75,7 @@ class Journal:
                 del self._unsaved[: len(steps)]
                 self._steps_saved += len(steps)
                 self.committed = snapshot
-                self._on_commit()
+                self.on_commit()
 
         saving = self._arena.db.write(write)
         saving.add_done_callback(saved)

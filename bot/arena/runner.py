@@ -70,7 +70,7 @@ class LiveMatch:
         self.stopped: tuple[str, str | None] | None = None
         """What `stop` was given, if it was called."""
         self._back_after: Counter[str] = Counter()
-        self._journal = Journal(arena, record, match, steps_taken or 0, self._refresh_stage)
+        self._journal = Journal(arena, record, match, steps_taken or 0)
         players = {
             seat.name: make_player(arena, record, seat, holders[seat.name], purse)
             for seat in record.seats
@@ -168,7 +168,8 @@ class LiveMatch:
 
         If this is cancelled, or raises `Unwritable`, the match is left as it was last saved, to be resumed.
         """
-        self._stage = stage
+        if stage:
+            self._stage, self._journal.on_commit = stage, stage.refresh
         try:
             return await self._run()
         except Unwritable as cause:
@@ -292,10 +293,6 @@ class LiveMatch:
         self._journal.take(
             Missed(at=self._clock.now(), seat=decision.seat, decision=decision.id, cause=cause)
         )
-
-    def _refresh_stage(self) -> None:
-        if self._stage:
-            self._stage.refresh()
 
     def _conclude(self, tx: Tx) -> MatchRecord:
         if self._journal.owned(tx):

@@ -13,7 +13,7 @@ SWITCH_SECONDS = 0.0005
 """The event loop waits this long for a busy thread, such as a fit's, after each of its system calls."""
 SHORT_PAUSES = 3000, 3, 100
 """Short collections often, and the full one, which stops everything, every minute or two under load."""
-THROUGHPUT = 30_000, 4, 4
+THROUGHPUT = 20_000, 2, 2
 """For when nobody waits on a click. By default, collections take half of a large tournament's time."""
 _M_ARENA_MAX = -8
 

@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import threading
+import weakref
 from contextlib import asynccontextmanager
 
 import pytest
@@ -266,3 +268,17 @@ async def test_an_ending_made_while_an_earlier_move_is_being_saved_is_shown(tmp_
         disk.set()
         await asyncio.gather(task, *moves)
     assert stage.seen == live.shown.events
+
+
+async def test_the_runner_frees_a_finished_match_without_waiting_for_the_collector(tmp_path):
+    async with ModelServer() as server, open_arena(tmp_path, server) as arena:
+        live = await starting.start(arena, MatchRequest(game="spyfall", seed=1))
+        match = weakref.ref(live._match)
+        gc.disable()
+        try:
+            await live.run()
+            del live
+            await arena.db.write(lambda _: None)  # The writer's thread holds on to its last job.
+            assert match() is None
+        finally:
+            gc.enable()
