@@ -6,17 +6,15 @@
 import argparse
 import json
 import os
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks.big_database import FIELD, HOUSE
+from benchmarks.big_database import FIELD, HOUSE, copy_database
 from benchmarks.headless import model_server
 from benchmarks.importing import generate
 from benchmarks.processes import run, start
 from benchmarks.targets import hold
-from bot.arena.arena import DATABASE_FILE
 
 COMMANDS = """
 --help
@@ -65,9 +63,7 @@ def time_commands(source: Path | None, url: str) -> dict[str, tuple[float, float
     """Each command's seconds, and its peak megabytes, which Linux never puts below this process's own."""
     with TemporaryDirectory() as name:
         folder, settings, house = Path(name), {"PROVIDER__LOCAL__URL": url}, ",".join(HOUSE)
-        (folder / "data").mkdir()
-        for file in source.glob(f"{DATABASE_FILE}*") if source else ():
-            shutil.copy(file, folder / "data")
+        copy_database(source, folder / "data")
         generate(folder / "logs", 100)
         run(folder, "models", "add", "local:beta", settings=settings)
         game, chat = (

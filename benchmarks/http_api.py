@@ -5,7 +5,6 @@
 
 import argparse
 import asyncio
-import shutil
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -14,9 +13,9 @@ from typing import Any
 
 from aiohttp import ClientSession, ClientTimeout
 
-from benchmarks.big_database import FIELD, HOUSE, fill
+from benchmarks.big_database import FIELD, HOUSE, copy_database, fill
 from bot.api.server import listening
-from bot.arena.arena import DATABASE_FILE, Arena
+from bot.arena.arena import Arena
 from bot.arena.floor import Floor
 from bot.settings import Settings
 from tests.model_server import ModelServer
@@ -87,6 +86,5 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, nargs="?", help="With none, 100 games.")
     source = parser.parse_args().folder
     with TemporaryDirectory() as scratch:
-        for file in source.glob(f"{DATABASE_FILE}*") if source else ():
-            shutil.copy(file, scratch)
+        copy_database(source, Path(scratch))
         asyncio.run(main(Path(scratch)))
