@@ -27,18 +27,12 @@ def in_background(server):
         loop.close()
 
 
-class DiscordServer:
-    """Enough of Discord's HTTP API to sign in. It never says where the gateway is, so a bot waits there."""
-
-    def __init__(self):
-        self.guilds = []
-        self.connecting = Event()
-        self.on_connect = lambda: None
+class StandIn:
+    """A server on loopback, whose `_answer` takes every request."""
 
     async def __aenter__(self):
-        app = web.Application()
-        app.router.add_route("*", "/{path:.*}", self._answer)
-        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+        server = web.Server(self._answer, access_log=None, handler_cancellation=True)
+        self._runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
@@ -46,6 +40,15 @@ class DiscordServer:
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
+
+
+class DiscordServer(StandIn):
+    """Enough of Discord's HTTP API to sign in. It never says where the gateway is, so a bot waits there."""
+
+    def __init__(self):
+        self.guilds = []
+        self.connecting = Event()
+        self.on_connect = lambda: None
 
     async def _answer(self, request):
         if request.headers["Authorization"] != f"Bot {TOKEN}":

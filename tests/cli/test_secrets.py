@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from aiohttp import web
 
 from tests.cli.serving import API_KEY, serving, wait_for
-from tests.cli.stand_ins import in_background
+from tests.cli.stand_ins import StandIn, in_background
 from tests.model_server import ModelServer, completion, error, random_brain
 
 KEYS = {
@@ -38,21 +38,11 @@ def indiscreet():
     return lambda body: answers[next(turns) % len(answers)](body)
 
 
-class Store:
+class Store(StandIn):
     """S3 that refuses with the keys in its error's code and message, or else keeps what it is sent."""
 
     def __init__(self):
         self.code, self.objects = KEYS["ARCHIVE_KEY_ID"], []
-
-    async def __aenter__(self):
-        self._runner = web.ServerRunner(web.Server(self._answer, access_log=None), shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
-        return self
-
-    async def __aexit__(self, *_):
-        await self._runner.cleanup()
 
     async def _answer(self, request):
         if request.headers.get("Expect"):
